@@ -1,0 +1,1 @@
+"""Event-driven football ratings, value-bet signals and season analysis."""

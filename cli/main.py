@@ -1,0 +1,36 @@
+"""The command group. A command's module imports what it computes with only when it runs."""
+
+from importlib import import_module
+
+import click
+
+COMMANDS = (
+    "demo",
+    "publish",
+    "watch",
+    "status",
+    "export",
+    "season-worker",
+    "rate",
+    "predict",
+    "season",
+    "backtest",
+    "tune",
+    "teams",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return import_module(f".{cmd_name.replace('-', '_')}", __package__).command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="formline")
+def main() -> None:
+    """Football ratings, value-bet signals and season analysis."""

@@ -1,0 +1,1 @@
+"""Events and mathematics. Nothing here does I/O or reads a clock."""

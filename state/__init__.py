@@ -1,0 +1,1 @@
+"""What is remembered: matches, ratings, quotes, signals, and the Redis store."""
