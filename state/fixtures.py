@@ -1,0 +1,79 @@
+"""Finding what is known about a match from its teams and its day."""
+
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from .teams import Teams
+
+DAY = 86_400
+#: Kick-offs on different UTC days are one match when closer than this. A date alone (noon UTC) is
+#: within 17 hours of any kick-off on that local day, and real rematches are a day apart.
+SAME_MATCH_WITHIN = 18 * 3600
+
+
+class Fixture(Struct, gc=False, eq=False, kw_only=True):
+    """Something said about a match: the names as given, the teams they mean, and the kick-off in seconds."""
+
+    named_home: int
+    named_away: int
+    home: int = -1
+    away: int = -1
+    time: float
+    neutral: bool
+
+
+F = TypeVar("F", bound=Fixture)
+
+
+def same_day(one: float, other: float) -> bool:
+    """Whether two providers could give these two kick-offs for one match."""
+    early, late = (one, other) if one < other else (other, one)
+    if early // DAY == late // DAY:
+        return True
+    if early % DAY == 0 and late % DAY != 0:
+        early += DAY / 2  # midnight often stands for a date with no time
+    return late - early < SAME_MATCH_WITHIN
+
+
+def _slot(home: int, away: int, time: float) -> int:
+    pair = home << 26 | away if home < away else away << 26 | home
+    return (pair << 20) + int(time // DAY)
+
+
+class FixtureIndex(Generic[F]):
+    def __init__(self, teams: Teams) -> None:
+        self._teams = teams
+        self._slots: dict[int, tuple[F, ...]] = {}
+
+    def __iter__(self) -> Iterator[F]:
+        return (fixture for slot in self._slots.values() for fixture in slot)
+
+    def add(self, fixture: F) -> None:
+        """Files the fixture under the teams that its names mean now, and sets `home` and `away` to them."""
+        team = self._teams.team
+        fixture.home, fixture.away = team[fixture.named_home], team[fixture.named_away]
+        slot = _slot(fixture.home, fixture.away, fixture.time)
+        self._slots[slot] = (*self._slots.get(slot, ()), fixture)
+
+    def remove(self, fixture: F) -> None:
+        slot = _slot(fixture.home, fixture.away, fixture.time)
+        if others := tuple(other for other in self._slots.pop(slot) if other is not fixture):
+            self._slots[slot] = others
+
+    def near(self, home: int, away: int, time: float, neutral: bool) -> list[F]:
+        """What is filed for the same match: those teams that day, either way round at a neutral venue."""
+        slot, get = _slot(home, away, time), self._slots.get
+        candidates = get(slot - 1, ()) + get(slot, ()) + get(slot + 1, ())
+        if not candidates:
+            return []
+        return [
+            other
+            for other in candidates
+            if (other.home == home or neutral or other.neutral) and same_day(other.time, time)
+        ]
+
+    def naming(self, names: set[int]) -> list[F]:
+        """The fixtures to remove and add again when these names come to mean another team."""
+        return [fixture for fixture in self if fixture.named_home in names or fixture.named_away in names]
