@@ -1,0 +1,96 @@
+"""openfootball's JSON: football.json, worldcup.json and the older layout with rounds."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from ..models.events import Result
+from . import cells, dates, seasons
+from .matches import Match
+from .options import Source
+from .payloads import payload_results
+from .report import Place
+
+#: Times are local and the files name no zone, so it comes from the competition's name.
+_ZONES = (
+    (r"Engl|Scot|Wales|Welsh|Irish|Ireland|Portug|Primeira|^Premier League|^Championship", "Europe/London"),
+    (r"Brasil|Brazil", "America/Sao_Paulo"),
+    (r"Greek|Greece", "Europe/Athens"),
+    (r"Turk|Süper", "Europe/Istanbul"),
+    (r"Japan", "Asia/Tokyo"),
+    (
+        r"UEFA|Euro\b|Bundesliga|Deutsch|DFB|Österr|Austria|Spain|Spanish|División de España|Ital|Fr[ae]nc"
+        r"|Ligue [12]|Eredivisie|Belgi|Swiss",
+        "Europe/Berlin",
+    ),
+)
+#: Finals, in which nearly every match is at a neutral venue.
+_FINALS = re.compile(r"(FIFA |UEFA )?(Club )?(World Cup|Euro|Copa América)")
+#: "W73" is the winner of match 73, "2A" the runner-up of group A.
+_UNDECIDED = re.compile(r"[WL]\d+|\d[A-L](/[A-L])*|N\.N\.")
+
+
+class _Team(Struct):
+    name: str
+
+
+class _Score(Struct):
+    ft: tuple[int, int] | None = None
+    et: tuple[int, int] | None = None
+
+
+class _Match(Struct):
+    date: str
+    team1: str | _Team
+    team2: str | _Team
+    time: str | None = None
+    score: _Score | list[int] | None = None
+    score1: int | None = None
+    score2: int | None = None
+    status: str | None = None
+
+
+def read(document: dict[str, Any], source: Source) -> Iterator[Result]:
+    title = cells.name(str(document.get("name") or ""))
+    stated = seasons.SEASON.search(title)
+    season = seasons.stated(stated[0]) if stated else ""
+    competition = cells.name(title.replace(stated[0], "") if stated else title)
+    zone = source.options.zone(next((zone for words, zone in _ZONES if re.search(words, title)), None))
+    items = document["matches"] if "matches" in document else _flatten(document["rounds"])
+    order = source.options.date_order
+    if not order and isinstance(items, list):
+        order, _ = dates.date_order([(str(m.get("date")), "") for m in items if isinstance(m, dict)], None)
+
+    def team(given: str | _Team) -> str:
+        name = cells.name(given if isinstance(given, str) else given.name)
+        # UEFA files add a country, "Arsenal FC (ENG)", to the name that the league files use.
+        return re.sub(r" \([A-Z]{3}\)$", "", name) if competition.startswith("UEFA") else name
+
+    def to_match(place: Place, match: _Match) -> Match | None:
+        home, away = team(match.team1), team(match.team2)
+        if _UNDECIDED.fullmatch(home) or _UNDECIDED.fullmatch(away):
+            return None
+        kickoff = dates.kickoff(match.date, match.time or "", zone, order or "dmy")
+        neutral = bool(_FINALS.fullmatch(competition))
+        return Match(place, competition, season, kickoff, home, away, *_outcome(match), neutral)
+
+    return payload_results(items, _Match, to_match, source)
+
+
+def _flatten(rounds: Any) -> list[Any] | None:
+    try:
+        return [match for played in rounds for match in played["matches"]]
+    except (TypeError, KeyError):
+        return None
+
+
+def _outcome(match: _Match) -> cells.Outcome:
+    goals, after = match.score or (match.score1, match.score2), ""
+    if isinstance(goals, _Score):
+        goals, after = (goals.et, "aet") if goals.et and not goals.ft else (goals.ft or (None, None), "")
+    if len(goals) != 2:
+        raise ValueError(f"the score has {len(goals)} numbers, not 2")
+    home, away = ("" if scored is None else str(scored) for scored in goals)
+    return cells.outcome(home, away, "", "", match.status or after, "")

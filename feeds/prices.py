@@ -1,0 +1,143 @@
+"""The 1X2 prices in a table: which columns hold them, and what they say."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from ..models.events import Odds, Quote, Result
+from .bookmakers import COMMISSION, KNOWN, UNNAMED, bookmaker
+from .cells import BLANKS
+from .columns import Columns, header_key
+from .options import Source
+from .report import Place, quoted
+
+#: How long before kick-off a pre-match price is taken to have been quoted, where the file does not say.
+QUOTE_LEAD = timedelta(hours=3)
+_NOTATION = re.compile(r"(?<![a-z])(?:us|uk|ml|frac|dec)(?![a-z])|fractional|american|moneyline|decimal")
+_ODDS_WORDS = re.compile(r"odds?|prices?")
+_SIDES = (("home", "draw", "away"), ("homewin", "draw", "awaywin"), ("h", "d", "a"), ("1", "x", "2"))
+
+
+class Book(NamedTuple):
+    """Three columns of one bookmaker's prices."""
+
+    home: int
+    draw: int
+    away: int
+    name: str
+    closing: bool
+    fractional: bool
+
+
+def find_books(header: Sequence[str], columns: Columns, any_prefix: bool) -> list[Book]:
+    """Finds triples of headers that differ only in home, draw and away.
+
+    Unless `any_prefix`, a triple must name a bookmaker or say "odds", since it may hold probabilities.
+    """
+    fractional = [bool(re.search(r"frac|\buk\b", cell.lower())) for cell in header]
+    books: dict[tuple[str, bool], Book] = {}
+    if columns.keys() >= {"home_odds", "draw_odds", "away_odds"}:
+        at = columns["home_odds"], columns["draw_odds"], columns["away_odds"]
+        books[UNNAMED, False] = Book(*at, UNNAMED, False, fractional[at[0]])
+    free: dict[str, int] = {}
+    for position, cell in enumerate(header):
+        if position not in columns.values() and len(cell) < 80:
+            free.setdefault(header_key(_NOTATION.sub(lambda _: "odds", cell.lower())), position)
+    for key, position in free.items():
+        for home, draw, away in _SIDES:
+            for found in re.finditer(home, key):
+                before, after = key[: found.start()], key[found.end() :]
+                others = free.get(before + draw + after), free.get(before + away + after)
+                if others[0] is None or others[1] is None:
+                    continue
+                if named := _name_book(before + after, any_prefix and not after):
+                    books.setdefault(
+                        named, Book(position, others[0], others[1], *named, fractional[position])
+                    )
+    return list(books.values())
+
+
+def _name_book(label: str, any_prefix: bool) -> tuple[str, bool] | None:
+    label, says_odds = _ODDS_WORDS.subn("", label)
+    label, closing = re.subn(r"closing|close", "", label)
+    if label not in KNOWN and label.endswith("c") and (any_prefix or label[:-1] in KNOWN):
+        label, closing = label[:-1], True
+    if label in KNOWN or says_odds or not label or (any_prefix and len(label) > 1):
+        return bookmaker(label), bool(closing)
+    return None
+
+
+def odds(home: object, draw: object, away: object, fractional: bool = False) -> Odds:
+    """Reads decimal, fractional or American prices. `fractional` makes a bare 2 mean 2/1.
+
+    >>> odds("1,5", "5/2", "evens"), odds(-200, 250, "+100")
+    (Odds(home=1.5, draw=3.5, away=2.0), Odds(home=1.5, draw=3.5, away=2.0))
+    """
+    prices = [_price(str(cell).strip().lower(), fractional) for cell in (home, draw, away)]
+    # No market has three decimal prices of 100, and no American price is nearer to zero than that.
+    if all(abs(price) >= 100 for price in prices):
+        prices = [round(1 + (price / 100 if price > 0 else -100 / price), 6) for price in prices]
+    return Odds(*prices)
+
+
+def _price(text: str, fractional: bool) -> float:
+    if text in BLANKS:
+        raise ValueError("one of the three prices is missing")
+    if text in ("evens", "even", "evs"):
+        return 2.0
+    try:
+        top, slash, bottom = text.removeprefix("'").replace(",", ".").replace("−", "-").partition("/")
+        if slash or fractional:
+            whole, _, top = top.strip().rpartition(" ")  # A spreadsheet shows 5/2 as "2 1/2".
+            return round(1 + float(whole or 0) + float(top) / float(bottom if slash else 1), 6)
+        return float(top)
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(f"price {quoted(text)} is not a number") from None
+
+
+class _PlainPrices(dict[str, float]):
+    """Each distinct cell is parsed once. Anything but an everyday decimal price raises ValueError."""
+
+    def __missing__(self, text: str) -> float:
+        if not 1 < (price := float(text)) < 100:
+            raise ValueError
+        self[text] = price
+        return price
+
+
+class Prices:
+    """Turns the price cells of a table's rows into quotes."""
+
+    def __init__(self, books: Sequence[Book], columns: Columns, source: Source) -> None:
+        self._books = [(*book, COMMISSION.get(book.name, 0.0)) for book in books]
+        self._bookmaker_at = columns.get("bookmaker")
+        self._source = source
+        self._plain = _PlainPrices()
+
+    def quotes(self, match: Result, row: Sequence[str], place: Place) -> Iterator[Quote]:
+        home, away, kickoff, neutral = match.home, match.away, match.kickoff, match.neutral
+        competition, match_id, pool, plain = match.competition, match.match_id, match.pool, self._plain
+        times = kickoff - QUOTE_LEAD, kickoff
+        if now := self._source.options.now:
+            times = min(times[0], now), min(times[1], now)
+        for h, d, a, name, closing, fractional, commission in self._books:
+            h, d, a = row[h], row[d], row[a]
+            if not (h or d or a):
+                continue
+            if name == UNNAMED and self._bookmaker_at is not None:
+                name = bookmaker(row[self._bookmaker_at])
+                commission = COMMISSION.get(name, 0.0)
+            try:
+                try:
+                    prices = odds(h, d, a, True) if fractional else Odds(plain[h], plain[d], plain[a])
+                except ValueError:
+                    if all(cell.strip().lower() in BLANKS for cell in (h, d, a)):
+                        continue
+                    prices = odds(h, d, a, fractional)
+                at = times[closing]
+                yield Quote(
+                    home, away, kickoff, name, at, prices, commission, closing, neutral, competition, match_id, pool
+                )  # fmt: skip
+            except ValueError as error:
+                self._source.drop_price(place, f"{name}{' (closing)' if closing else ''}: {error}")

@@ -1,0 +1,130 @@
+"""When two names may be one team's."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+#: Legal forms and joining words, which sources add or drop freely.
+_FILLER = frozenset(
+    ["fc", "afc", "cf", "sc", "ac", "as", "ss", "ssc", "us", "sv", "vfb", "vfl", "tsv", "tsg", "fsv", "bsc", "kfc", "msv", "sg", "spvgg", "cd", "ud", "sd", "rc", "rcd", "ca", "fk", "sk", "bk", "if", "nk", "club", "clube", "football", "futbol", "calcio", "balompie", "de", "del", "la", "the", "and", "of"]
+)
+#: Words that mark another side of the same club.
+_SIDES = {"b": "b", "ii": "b", "2": "b", "reserves": "b", "res": "b", "castilla": "b", "jong": "b"}
+_SIDES |= dict.fromkeys(("w", "women", "womens", "ladies", "wfc", "frauen", "femenino", "feminin"), "women")
+_SIDES |= {f"u{age}": f"u{age}" for age in range(15, 24)} | {"iii": "c", "youth": "youth"}
+#: Words that make another place of a name: South Sudan, New England.
+_PLACES = frozenset(["north", "northern", "south", "southern", "east", "west", "western", "new", "equatorial", "american", "dr"])
+#: Words that many clubs share, so that they identify none.
+_COMMON = frozenset(
+    ["united", "city", "town", "county", "rovers", "wanderers", "athletic", "albion", "real", "sporting", "atletico", "deportivo", "racing", "union", "dynamo", "dinamo", "borussia", "eintracht", "fortuna", "saint", "republic", "islands"]
+)
+#: Short forms and English names that no rule of spelling would find.
+_SPELLINGS = {
+    "utd": "united",
+    "st": "saint",
+    "wolves": "wolverhampton",
+    "spurs": "tottenham",
+    "munich": "munchen",
+    "cologne": "koln",
+    "nuremberg": "nurnberg",
+    "gladbach": "monchengladbach",
+    "ath": "atletico",
+    "athletic": "atletico",
+}
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "'": "", "’": ""})
+#: The similarity from which names are worth a person's look.
+CLOSE = 0.6
+
+
+class _Name(NamedTuple):
+    words: tuple[str, ...]
+    side: frozenset[str]
+    initials: frozenset[str]
+    years: frozenset[str]
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse(name: str) -> _Name:
+    plain = unicodedata.normalize("NFKD", name[:200].casefold().translate(_LETTERS))
+    plain = "".join(c for c in plain if not unicodedata.combining(c))
+    plain = re.sub(r"\(.*?\d{4}\)|(?<=\b\w)\.(?=\w\b)", "", plain)
+    found = [_SPELLINGS.get(word, word) for word in re.findall(r"[^\W_]+", plain)]
+    named = [word for word in found if word not in _SIDES]
+    words = [word for word in named if word not in _FILLER and not word.isdecimal()] or found
+    return _Name(
+        tuple(words),
+        frozenset(_SIDES[word] for word in found if word in _SIDES),
+        frozenset("".join(word[0] for word in form) for form in (named, words) if len(form) > 2),
+        frozenset(word[-2:] for word in named if word.isdecimal() and len(word) > 1),
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def _word_similarity(one: str, other: str) -> float:
+    short, long = sorted((one, other), key=len)
+    if short == long:
+        return 1.0
+    if short[:1] != long[:1]:
+        return 0.0
+    if len(short) >= 5 and OSA.distance(short, long, score_cutoff=2) <= 1 + (len(short) >= 9):
+        return 0.85
+    if long.startswith(short):
+        return 0.8
+    letters = iter(long)
+    # A contraction keeps some letters in order: Weds, Nott'm, Peterboro, Rvs, M'gladbach.
+    if len(short) >= 3 and all(letter in letters for letter in short):
+        if short[-1] == long[-1] or short[:3] == long[:3]:
+            return 0.7
+    return 0.0
+
+
+def similarity(one: str, other: str) -> float:
+    """From 0 to 1. It is 0 if each name has a word that the other lacks, as City and United.
+
+    >>> similarity("Man United", "Manchester United FC") > CLOSE
+    True
+    >>> similarity("Manchester City", "Manchester United")
+    0.0
+    """
+    a, b = _parse(one), _parse(other)
+    if len(a.words) > len(b.words):
+        a, b = b, a
+    if not a.words or a.side != b.side or (a.years and b.years and a.years != b.years):
+        return 0.0
+    if "".join(a.words) == "".join(b.words):
+        return 1.0
+    if len(a.words) == 1 and a.words[0] in b.initials:
+        return 0.7
+    spare, scores = list(b.words), []
+    for word in sorted(a.words, key=len, reverse=True):
+        score, partner = max((_word_similarity(word, candidate), candidate) for candidate in spare)
+        if not score:
+            return 0.0
+        spare.remove(partner)
+        scores.append(score)
+    if _PLACES.intersection(spare) or (spare and _COMMON.issuperset(a.words)):
+        return 0.0
+    if len(scores) == 1 and scores[0] < 0.85:
+        # A lone word that begins another is usually another place: Chester, Niger, Dominica.
+        word = a.words[0]
+        if not any(len(word) >= 5 and w.startswith(word[:-1]) and len(w) - len(word) <= 3 for w in b.words):
+            return 0.0
+    if all(len(word) < 3 or word in _COMMON for word in a.words) and min(scores) < 1:
+        return 0.0
+    return sum(scores) / len(scores) - sum(0.05 if word in _COMMON else 0.12 for word in spare)
+
+
+def close_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
+    """The known names that `name` may be another spelling of, likeliest first.
+
+    >>> close_names("Man Utd", ["Manchester City FC", "Manchester United FC", "Leeds United FC"])
+    ['Manchester United FC']
+    """
+    scored = ((similarity(name, other), other) for other in known if other != name)
+    return [
+        other for _, other in sorted((-score, other) for score, other in scored if score >= CLOSE)[:limit]
+    ]
