@@ -7,7 +7,8 @@ file could not be read or --strict met a refused row, in which case the command 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..feeds import Report
-    from ..models.events import Event
+    from ..models.events import Alias, Event
+    from ..models.proposals import Team
 
 ROWS_REFUSED = 3
 _MAX_LISTED = 20
@@ -69,6 +71,8 @@ class Inputs:
         if Alias in set(map(type, events)):
             events.sort(key=lambda event: type(event) is not Alias)
         self._tell(report)
+        if advise:
+            _advise(events)
         return events
 
     def _tell(self, report: "Report") -> None:
@@ -88,6 +92,46 @@ class Inputs:
             raise click.ClickException("rows were refused and --strict is set, so nothing was done")
         if report.refused and not report.read:
             raise click.ClickException("every row was refused")
+
+
+def named_teams(events: "Sequence[Event]") -> "tuple[list[Team], list[Alias]]":
+    """The teams that `events` name, and the aliases in force among them."""
+    from ..models.events import Alias
+    from ..models.proposals import teams_in
+    from ..state.teams import Teams
+
+    names = Teams()
+    for alias in takewhile(lambda event: type(event) is Alias, events):
+        names.add_alias(cast(Alias, alias))
+    names.resolve()
+    return teams_in(
+        events, lambda pool, name: names.names[names.team[names.add(pool, name)]]
+    ), names.aliases()
+
+
+def _advise(events: "Sequence[Event]") -> None:
+    from ..models.events import Quote
+    from ..models.proposals import propose
+
+    teams, _ = named_teams(events)
+    remarks = []
+    if doubles := [f'"{p.alias}" and "{p.team}"' for p in propose(teams, unlike_names=False) if p.sure]:
+        remarks.append(f"These look like one team under two names: {_some(doubles)}.")
+    unrated = [team for team in teams if not team.has_results]
+    # With no results at all this is a feed of odds, whose teams only the worker can know.
+    quoted = [f'"{t.name}"' for t in unrated if any(type(event) is Quote for event in t.events)]
+    if quoted and len(unrated) < len(teams):
+        remarks.append(f"Quotes name teams that have no results here: {_some(quoted)}.")
+    if remarks:
+        remark(
+            "\n".join(
+                [*remarks, "`formline teams FILE… --output aliases.csv` proposes aliases for --aliases."]
+            )
+        )
+
+
+def _some(items: Sequence[str]) -> str:
+    return "; ".join(items[:3]) + (f"; and {len(items) - 3} more" if items[3:] else "")
 
 
 def _columns(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:

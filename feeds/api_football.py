@@ -1,5 +1,7 @@
 """API-Football's v3 /fixtures responses."""
 
+# ruff: noqa: SIM905 (a long list of words reads best as text)
+
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
@@ -28,7 +30,9 @@ _FINALS = ("World Cup", "Euro Championship", "Copa America", "Africa Cup of Nati
 #: The provider gives only a season's first year, and one day's fixtures must get the same season as a
 #: whole year's. These countries play by the calendar year.
 _CALENDAR_COUNTRIES = frozenset(
-    ["Argentina", "Belarus", "Bolivia", "Brazil", "Canada", "Chile", "China", "Colombia", "Ecuador", "Estonia", "Faroe-Islands", "Finland", "Georgia", "Iceland", "Ireland", "Japan", "Kazakhstan", "Latvia", "Lithuania", "Norway", "Paraguay", "Peru", "South-Korea", "Sweden", "Uruguay", "USA", "Uzbekistan", "Venezuela"]
+    """Argentina Belarus Bolivia Brazil Canada Chile China Colombia Ecuador Estonia Faroe-Islands Finland
+    Georgia Iceland Ireland Japan Kazakhstan Latvia Lithuania Norway Paraguay Peru South-Korea Sweden
+    Uruguay USA Uzbekistan Venezuela""".split()
 )
 
 

@@ -11,7 +11,8 @@ from .writing import unguarded
 #: Ways of writing "nothing here".
 BLANKS = frozenset({"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"})
 
-_SCORE = re.compile(r"(?:\(\d+\) ?)?(\d{1,3}) ?[-–—−‐‑:x] ?(\d{1,3})(?![\d:/-])(.*)")
+#: Excel for Mac saves an en dash as the byte that is ð elsewhere.
+_SCORE = re.compile(r"(?:\(\d+\) ?)?(\d{1,3}) ?[-–—−‐‑:xð] ?(\d{1,3})(?![\d:/-])(.*)")
 _AFTER_SCORE = re.compile(r"[ (]*(?:\d+ ?(?:[-–:] ?\d+)?\)|\*|ft)?")
 _NO_SCORE = re.compile(r"[-–—:? ]*|vs?\.?|tb[acd]")
 _EXTRA_TIME = re.compile(r"\ba\.?e\.?t\b|extra time|\bn\.v\b|\bpens?\b|\bpenalt|\bpso\b")
@@ -48,13 +49,13 @@ def counted_name(text: str) -> str:
     return re.sub(r" \(\d\d?\)$", "", name(text))
 
 
-def flag(text: str) -> bool:
+def flag(column: str, text: str) -> bool:
     word = text.strip().lower()
     if word in ("true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "verdadero"):
         return True
     if word in BLANKS or word in ("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"):
         return False
-    raise ValueError(f"neutral {quoted(text)} is neither true nor false")
+    raise ValueError(f"{column} {quoted(text)} is neither true nor false")
 
 
 @lru_cache(maxsize=1 << 12)

@@ -34,6 +34,7 @@ _HEADERS = {
     "away_odds": "",
     "alias": "alias former formername oldname",
     "team": "team current currentname newname",
+    "use": "use",
 }
 ROLES = tuple(_HEADERS)
 

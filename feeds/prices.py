@@ -137,7 +137,8 @@ class Prices:
                     prices = odds(h, d, a, fractional)
                 at = times[closing]
                 yield Quote(
-                    home, away, kickoff, name, at, prices, commission, closing, neutral, competition, match_id, pool
+                    home, away, kickoff, name, at, prices, commission, closing, neutral, competition,
+                    match_id, pool,
                 )  # fmt: skip
             except ValueError as error:
                 self._source.drop_price(place, f"{name}{' (closing)' if closing else ''}: {error}")

@@ -36,6 +36,10 @@ def _aliases(table: Table, source: Source) -> Iterator[Alias]:
             continue
         found = {role: row[at] for role, at in table.columns.items() if at < len(row)}
         try:
+            # A row that a person added without filling in "use" is meant to be used.
+            if not cells.flag("use", found.get("use", "").strip() or "yes"):
+                source.report.skipped += 1
+                continue
             alias, team, pool = (cells.name(found.get(role, "")) for role in ("alias", "team", "pool"))
             yield Alias(alias, team, pool or source.options.pool)
             source.report.read += 1
@@ -171,4 +175,4 @@ def _extras(
     if competition and not competition.startswith(country):
         competition = f"{country} {competition}"
     season = "" if season.strip().lower() in cells.BLANKS else seasons.stated(cells.name(season))
-    return competition, season, cells.flag(neutral), cells.name(match_id) or None, cells.name(pool)
+    return competition, season, cells.flag("neutral", neutral), cells.name(match_id) or None, cells.name(pool)

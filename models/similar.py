@@ -1,26 +1,34 @@
 """When two names may be one team's."""
 
+# ruff: noqa: SIM905 (long lists of words read best as text)
+
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from .names import MAX_NAME_LENGTH
+
 #: Legal forms and joining words, which sources add or drop freely.
 _FILLER = frozenset(
-    ["fc", "afc", "cf", "sc", "ac", "as", "ss", "ssc", "us", "sv", "vfb", "vfl", "tsv", "tsg", "fsv", "bsc", "kfc", "msv", "sg", "spvgg", "cd", "ud", "sd", "rc", "rcd", "ca", "fk", "sk", "bk", "if", "nk", "club", "clube", "football", "futbol", "calcio", "balompie", "de", "del", "la", "the", "and", "of"]
+    """fc afc cf sc ac as ss ssc us sv vfb vfl tsv tsg fsv bsc kfc msv sg spvgg cd ud sd rc rcd ca fk sk
+    bk if nk club clube football futbol calcio balompie de del la the and of""".split()
 )
 #: Words that mark another side of the same club.
 _SIDES = {"b": "b", "ii": "b", "2": "b", "reserves": "b", "res": "b", "castilla": "b", "jong": "b"}
 _SIDES |= dict.fromkeys(("w", "women", "womens", "ladies", "wfc", "frauen", "femenino", "feminin"), "women")
 _SIDES |= {f"u{age}": f"u{age}" for age in range(15, 24)} | {"iii": "c", "youth": "youth"}
 #: Words that make another place of a name: South Sudan, New England.
-_PLACES = frozenset(["north", "northern", "south", "southern", "east", "west", "western", "new", "equatorial", "american", "dr"])
+_PLACES = frozenset("""north northern south southern east west western new equatorial american dr""".split())
 #: Words that many clubs share, so that they identify none.
 _COMMON = frozenset(
-    ["united", "city", "town", "county", "rovers", "wanderers", "athletic", "albion", "real", "sporting", "atletico", "deportivo", "racing", "union", "dynamo", "dinamo", "borussia", "eintracht", "fortuna", "saint", "republic", "islands"]
+    """united city town county rovers wanderers athletic albion real sporting atletico deportivo racing
+    union dynamo dinamo borussia eintracht fortuna saint republic islands""".split()
 )
 #: Short forms and English names that no rule of spelling would find.
 _SPELLINGS = {
@@ -47,12 +55,17 @@ class _Name(NamedTuple):
     years: frozenset[str]
 
 
+def _words(name: str) -> list[str]:
+    plain = unicodedata.normalize("NFKD", name[:MAX_NAME_LENGTH].casefold().translate(_LETTERS))
+    plain = "".join(c for c in plain if not unicodedata.combining(c))
+    # Drops the years in "VfB Leipzig (-2004)" and the stops in "F.C.".
+    plain = re.sub(r"\([^()]*\d{4}\)|(?<=\b\w)\.(?=\w\b)", "", plain)
+    return [_SPELLINGS.get(word, word) for word in re.findall(r"[^\W_]+", plain)]
+
+
 @lru_cache(maxsize=1 << 14)
 def _parse(name: str) -> _Name:
-    plain = unicodedata.normalize("NFKD", name[:200].casefold().translate(_LETTERS))
-    plain = "".join(c for c in plain if not unicodedata.combining(c))
-    plain = re.sub(r"\(.*?\d{4}\)|(?<=\b\w)\.(?=\w\b)", "", plain)
-    found = [_SPELLINGS.get(word, word) for word in re.findall(r"[^\W_]+", plain)]
+    found = _words(name)
     named = [word for word in found if word not in _SIDES]
     words = [word for word in named if word not in _FILLER and not word.isdecimal()] or found
     return _Name(
@@ -70,18 +83,17 @@ def _word_similarity(one: str, other: str) -> float:
         return 1.0
     if short[:1] != long[:1]:
         return 0.0
-    if len(short) >= 5 and OSA.distance(short, long, score_cutoff=2) <= 1 + (len(short) >= 9):
+    if len(short) >= 5 and OSA.distance(short, long, score_cutoff=2) <= 1 + (len(short) >= 10):
         return 0.85
     if long.startswith(short):
         return 0.8
     letters = iter(long)
     # A contraction keeps some letters in order: Weds, Nott'm, Peterboro, Rvs, M'gladbach.
-    if len(short) >= 3 and all(letter in letters for letter in short):
-        if short[-1] == long[-1] or short[:3] == long[:3]:
-            return 0.7
-    return 0.0
+    anchored = len(short) >= 3 and (short[-1] == long[-1] or short[:3] == long[:3])
+    return 0.7 if anchored and all(letter in letters for letter in short) else 0.0
 
 
+@lru_cache(maxsize=1 << 16)
 def similarity(one: str, other: str) -> float:
     """From 0 to 1. It is 0 if each name has a word that the other lacks, as City and United.
 
@@ -116,6 +128,31 @@ def similarity(one: str, other: str) -> float:
     if all(len(word) < 3 or word in _COMMON for word in a.words) and min(scores) < 1:
         return 0.0
     return sum(scores) / len(scores) - sum(0.05 if word in _COMMON else 0.12 for word in spare)
+
+
+def all_but_equal(one: str, other: str) -> bool:
+    """Whether the names differ by no more than accents, punctuation and a closing FC or AFC."""
+    a, b = (re.sub(r" a?fc$", "", " ".join(_words(name))) for name in (one, other))
+    return a == b
+
+
+def adds_a_word(one: str, other: str) -> bool:
+    """Whether one name has a word or number more than the other, as UCAM Murcia has over Murcia."""
+    a, b = (sum(word not in _FILLER for word in _words(name)) for name in (one, other))
+    return a != b
+
+
+def alike_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
+    """The pairs of close names, closest first. Only names with words that begin alike are compared."""
+    by_start = defaultdict(list)
+    for name in sorted(names):
+        parsed = _parse(name)
+        telling = [word for word in parsed.words if word not in _COMMON] or parsed.words
+        for start in {word[:3] for word in (*telling, *parsed.initials, "".join(parsed.words))}:
+            by_start[start].append(name)
+    pairs = {pair for alike in by_start.values() for pair in combinations(alike, 2)}
+    close = [pair for pair in pairs if similarity(*pair) >= CLOSE]
+    return sorted(close, key=lambda pair: (-similarity(*pair), pair))
 
 
 def close_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
