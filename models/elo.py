@@ -68,6 +68,33 @@ def fold(table: Floats, matches: Matches, before: Floats, parameters: tuple[floa
             table[guest, column] -= gain
 
 
+@njit(cache=True, nogil=True)
+def squared_errors(table: Floats, matches: Matches, candidates: Floats, scale: float, base: float) -> Floats:
+    """Plays the matches once for each column (k0, λ) of `candidates`, and sums each one's squared error.
+
+    Elo expects no goal difference, so the error is that of the least-squares line from the rating
+    difference x to the goal difference y, with an intercept for home advantage. `table[team, 0, candidate]`
+    is a rating.
+    """
+    size = candidates.shape[1]
+    xx, xy, home_x, errors = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
+    yy = home_y = at_home = 0.0
+    for match in matches:
+        host, guest, home = table[match["home"], 0], table[match["away"], 0], not match["neutral"]
+        y = match["home_goals"] - match["away_goals"]
+        yy, home_y, at_home = yy + y * y, home_y + home * y, at_home + home
+        for c in range(size):
+            x = host[c] - guest[c]
+            xx[c], xy[c], home_x[c] = xx[c] + x * x, xy[c] + x * y, home_x[c] + home * x
+            gain = change(host[c], guest[c], y, candidates[0, c], candidates[1, c], base, scale)
+            host[c], guest[c] = host[c] + gain, guest[c] - gain
+    at_home = max(at_home, 1.0)
+    for c in range(size):
+        spread, together = xx[c] - home_x[c] ** 2 / at_home, xy[c] - home_x[c] * home_y / at_home
+        errors[c] = max(yy - home_y**2 / at_home - (together**2 / spread if spread > 1e-6 else 0.0), 0.0)
+    return errors
+
+
 SYSTEM = RatingSystem(
     name="elo",
     defaults=Parameters(),

@@ -25,13 +25,41 @@ def check(parameters: Parameters) -> None:
         raise ValueError("the scale must be above 0 and the base above 1")
 
 
-@njit(cache=True)
+_EXP_SERIES = tuple(1 / math.factorial(n) for n in range(13, -1, -1))
+_LOG_SERIES = tuple(2 / n for n in range(21, 0, -2))
+
+
+# The C library's exp and log cannot be vectorised, and they are nearly all the cost of tuning.
+# These two agree with them to a few units in the last place.
+@njit(cache=True, error_model="numpy", fastmath={"contract"}, forceinline=True)
+def _exp(x: float) -> float:
+    """e^x for x ≥ 0, as 2^n·e^r with a small r. It stops growing at x = 700."""
+    x = min(x, 700.0)
+    n = np.rint(x * (1 / math.log(2)))
+    r, series = x - n * math.log(2), 0.0
+    for coefficient in _EXP_SERIES:
+        series = series * r + coefficient
+    return series * np.int64((np.int32(n) + 1023) << 52).view(np.float64)
+
+
+@njit(cache=True, error_model="numpy", fastmath={"contract"}, forceinline=True)
+def _log(x: float) -> float:
+    """ln x for x ≥ 1, as n·ln 2 + 2·artanh z with a small z."""
+    n = (np.float64(x * math.sqrt(2)).view(np.int64) >> 52) - 1023
+    power = np.int64((n + 1023) << 52).view(np.float64)
+    z, series = (x - power) / (x + power), 0.0
+    for coefficient in _LOG_SERIES:
+        series = series * (z * z) + coefficient
+    return np.int32(n) * math.log(2) + series * z
+
+
+@njit(cache=True, error_model="numpy", forceinline=True)
 def goals_against_average(rating: float, scale: float, base: float) -> float:
     """The goal difference expected against an average opponent: ±(b^(|R|/c) - 1), §2.3."""
-    return math.copysign(math.exp(abs(rating) * (math.log(base) / scale)) - 1, rating)
+    return math.copysign(_exp(abs(rating) * (math.log(base) / scale)) - 1, rating)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy", forceinline=True)
 def expected_goal_difference(
     host_home: float,
     host_away: float,
@@ -47,7 +75,7 @@ def expected_goal_difference(
     return goals_against_average(host, scale, base) - goals_against_average(guest, scale, base)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy", forceinline=True)
 def update(
     host_home: float,
     host_away: float,
@@ -68,7 +96,7 @@ def update(
     learning_rate, catch_up_rate, scale, base = parameters
     expected = expected_goal_difference(host_home, host_away, guest_home, guest_away, neutral, scale, base)
     error = goal_difference - expected
-    here = math.copysign(math.log(1 + abs(error)), error) * (learning_rate * scale / math.log(base))
+    here = math.copysign(_log(1 + abs(error)), error) * (learning_rate * scale / math.log(base))
     elsewhere = here * catch_up_rate
     if neutral:
         here = elsewhere = (here + elsewhere) / 2
@@ -92,6 +120,25 @@ def fold(table: Floats, matches: Matches, before: Floats, parameters: tuple[floa
             match["neutral"],
             parameters,
         )
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def squared_errors(table: Floats, matches: Matches, candidates: Floats, scale: float, base: float) -> Floats:
+    """Plays the matches once for each column (λ, γ) of `candidates`, and sums each one's e² (§3).
+
+    `table[team, :, candidate]` is a row, so that the processor can run several candidates at once.
+    """
+    errors = np.zeros(candidates.shape[1])
+    for match in matches:
+        host, guest, neutral = table[match["home"]], table[match["away"]], match["neutral"]
+        goal_difference = match["home_goals"] - match["away_goals"]
+        for c in range(len(errors)):
+            ratings = host[0, c], host[1, c], guest[0, c], guest[1, c]
+            errors[c] += (goal_difference - expected_goal_difference(*ratings, neutral, scale, base)) ** 2
+            host[0, c], host[1, c], guest[0, c], guest[1, c] = update(
+                *ratings, goal_difference, neutral, (candidates[0, c], candidates[1, c], scale, base)
+            )
+    return errors
 
 
 def _overall(rows: Floats) -> Floats:
