@@ -19,7 +19,7 @@ _CGROUPS = {
 
 
 def memory_budget(requested: int | None = None, root: Path = Path("/")) -> int:
-    """The bytes requested (by default 4 GB), or fewer if the machine or the container has less to spare now."""
+    """The bytes requested (by default 4 GB), or fewer if the machine or the container cannot spare them."""
     free = min([psutil.virtual_memory().available, *_cgroup_room(root)])
     return max(min(DEFAULT_MEMORY_BUDGET if requested is None else requested, free - RESERVE), 0)
 

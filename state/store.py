@@ -1,7 +1,7 @@
 """Season analyses in Redis, with each competition's pooled ξ kept in step with them."""
 
 import re
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 import redis
@@ -76,7 +76,7 @@ class SeasonStore:
     ) -> bool:
         versions_key = self._key("versions", pool, competition)
 
-        def attempt(pipe: Any) -> bool:
+        def attempt(pipe: Any) -> Any:
             versions = {name.decode(): int(number) for name, number in pipe.hgetall(versions_key).items()}
             if versions.pop(season, version) > version:
                 return False
@@ -98,7 +98,7 @@ class SeasonStore:
                     pipe.set(key, msgspec.json.encode(value))
             return True
 
-        return cast(bool, self._redis.transaction(attempt, versions_key, value_from_callable=True))
+        return bool(self._redis.transaction(attempt, versions_key, value_from_callable=True))
 
 
 def _load(client: Any, kind: type[Stored], keys: list[str]) -> list[Stored]:

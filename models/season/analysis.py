@@ -20,7 +20,18 @@ from .likelihood import (
     log_likelihood_errors,
 )
 from .posterior import Posterior, Xi
-from .standings import USUAL_KAPPA, Changes, Record, Standing, changes, records, score_of, standings
+from .standings import (
+    BOTTOM_PLACES,
+    TOP_PLACES,
+    USUAL_KAPPA,
+    Changes,
+    Record,
+    Standing,
+    changes,
+    records,
+    score_of,
+    standings,
+)
 
 SCHEMA = 1
 DEFAULT_MEMORY_BUDGET = 4_000_000_000
@@ -70,7 +81,7 @@ class SeasonAnalysis(_DrawValue, frozen=True, kw_only=True):
 
 
 class Pooled(_DrawValue, frozen=True, kw_only=True):
-    """The posterior from several seasons together (equation 20). The counts are of the seasons that have a ξ."""
+    """The posterior from several seasons together (equation 20). The counts leave out seasons without a ξ."""
 
     schema: int = SCHEMA
     seasons: int
@@ -114,14 +125,16 @@ def analyse(
     return rescore(replace(analysis, **msgspec.structs.asdict(_draw_value([analysis]))), kappa)
 
 
-def rescore(analysis: SeasonAnalysis, kappa: float) -> SeasonAnalysis:
+def rescore(
+    analysis: SeasonAnalysis, kappa: float, top: int = TOP_PLACES, bottom: int = BOTTOM_PLACES
+) -> SeasonAnalysis:
     """The analysis with its standings for a win worth `kappa` draws, such as a pooled estimate."""
     kappas = sorted({*TABLE_KAPPAS, kappa, analysis.kappa or kappa})
     return replace(
         analysis,
         standings_kappa=kappa,
         standings=standings(analysis.standings, kappa),
-        changes=[changes(analysis.standings, value) for value in kappas],
+        changes=[changes(analysis.standings, value, top, bottom) for value in kappas],
     )
 
 
@@ -138,7 +151,7 @@ def pool(analyses: Iterable[SeasonAnalysis]) -> Pooled:
 
 
 def xi_density(analyses: Iterable[SeasonAnalysis], points: int = 200) -> tuple[list[float], list[float]]:
-    """Values of ξ around the 95% interval, and the pooled posterior density at each. Empty if there is no ξ."""
+    """Values of ξ around the 95% interval, and the pooled posterior density at each; empty without a ξ."""
     if not (usable := _usable(analyses)):
         return [], []
     posterior = _posterior(usable)
@@ -151,7 +164,7 @@ def xi_density(analyses: Iterable[SeasonAnalysis], points: int = 200) -> tuple[l
 
 def win_matrix(results: Sequence[Result]) -> NDArray[np.int64]:
     """W of §2, with the teams in the order of their names."""
-    names = sorted({team for result in results for team in (result.home, result.away)})
+    names = schedule.teams_of(results)
     index = {team: number for number, team in enumerate(names)}
     wins = np.zeros((len(names), len(names)), np.int64)
     for result in results:
@@ -197,7 +210,8 @@ def _with_spectrum(
         reason = (
             f"estimated: {len(wins)} teams and {analysis.matches} matches are too many for an exact spectrum"
             if needed is None
-            else f"estimated: an exact spectrum needs {needed / 1e6:.0f} MB, and {memory_budget / 1e6:.0f} MB are allowed"
+            else f"estimated: an exact spectrum needs {needed / 1e6:.0f} MB, "
+            f"and the budget is {memory_budget / 1e6:.0f} MB"
         )
         analysis = replace(analysis, estimate=estimate, reason=reason)
     return replace(

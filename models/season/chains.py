@@ -1,5 +1,8 @@
 """The compiled Gibbs sampler behind `estimator.py`. It draws orders with weight exp(θC)."""
 
+# Numba's stubs do not know `_nrt`, which turns reference counting off.
+# pyright: reportCallIssue=false
+
 from typing import Any
 
 import numpy as np
@@ -8,7 +11,7 @@ from numba import njit
 
 @njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
 def _weigh(net: Any, order: Any, place: int, decay: Any, gains: Any, weights: Any) -> float:
-    """Fills in what moving the team at `place` to each place adds to C, and that order's weight. Returns their sum."""
+    """Fills in the gain in C and the weight of each move of the team at `place`. Returns the total weight."""
     against = net[order[place]]
     gain = best = gains[place] = 0
     for other in range(place - 1, -1, -1):
@@ -31,7 +34,7 @@ def sweep(
 ) -> None:
     """Re-places each team in turn, once for each row of `samples`, and then fills in that row.
 
-    A row is C, then for each team the change that re-placing it is expected to make to C, then to its own place.
+    A row is C, then the change that re-placing each team is expected to make to C, then to its own place.
     decay[k] is exp(−θk). `best` is the best order seen so far, followed by its C.
     """
     gains, weights = work

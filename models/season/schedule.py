@@ -10,12 +10,16 @@ from ..events import Result
 _SMALLEST_LEAGUE = 3
 
 
+def teams_of(results: Sequence[Result]) -> list[str]:
+    return sorted({team for result in results for team in (result.home, result.away)})
+
+
 def meetings(results: Sequence[Result]) -> tuple[int, int]:
     """The fewest and the most times that two of the season's teams met."""
     pairs = Counter(frozenset((result.home, result.away)) for result in results)
     if not pairs:
         return 0, 0
-    everyone_met = len(pairs) == comb(len(frozenset().union(*pairs)), 2)
+    everyone_met = len(pairs) == comb(len(teams_of(results)), 2)
     return min(pairs.values()) if everyone_met else 0, max(pairs.values())
 
 
@@ -24,8 +28,7 @@ def is_complete(results: Sequence[Result]) -> bool:
 
     A single round robin does not pass, because it looks just like a league at its half-way point.
     """
-    teams = {team for result in results for team in (result.home, result.away)}
-    return len(teams) >= _SMALLEST_LEAGUE and meetings(results)[0] >= 2
+    return len(teams_of(results)) >= _SMALLEST_LEAGUE and meetings(results)[0] >= 2
 
 
 def is_balanced(results: Sequence[Result]) -> bool:
