@@ -1,15 +1,18 @@
 """pi-ratings and Elo over whole columns of matches, for those who want only the ratings."""
 
+import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from . import elo, pi
 from .events import MAX_GOALS
 from .names import name_key, tidy
-from .system import MATCH, Floats, RatingSystem
+from .system import MATCH, Floats, Ints, RatingSystem
 
 _PLAYED = np.dtype(
     [(name, MATCH[name]) for name in ("home", "away", "home_goals", "away_goals", "neutral")], align=True
@@ -18,7 +21,7 @@ _PLAYED = np.dtype(
 
 @dataclass(frozen=True)
 class Rated:
-    #: Names in order of first spelling seen, or whole-number ids in rising order.
+    #: The names, each as first spelt, or the ids.
     teams: list[Any]
     #: What the last axis of `ratings` and `before` holds.
     columns: tuple[str, ...]
@@ -86,7 +89,8 @@ def _rate(
     if len(set(lengths)) > 1:
         raise ValueError(f"the teams and goals must be equally long, but have {lengths} values")
     matches = np.empty(len(home), _PLAYED)
-    teams, hosts, guests = _number(home, away)
+    known = _Teams()
+    teams, hosts, guests = known.shown, known.numbers(home), known.numbers(away)
     if (same := np.flatnonzero(hosts == guests)).size:
         raise ValueError(f'match {same[0]}: "{teams[hosts[same[0]]]}" cannot play itself')
     matches["home"], matches["away"] = hosts, guests
@@ -114,41 +118,60 @@ def _whole(what: str, column: Any, most: int) -> NDArray[Any]:
     return values
 
 
-class _Numbers(dict[str, int]):
-    """Spelling -> team number. Spellings that `name_key` holds equal share one."""
+@njit(cache=True, nogil=True)
+def _group(keys: Ints, slots: Ints, groups: Ints, firsts: Ints) -> int:
+    """Gives each key a group, and each group its first position. Returns the number of groups.
+
+    Keys in a group are equal. `slots` is a cache, so equal keys now and then start a second group.
+    """
+    count = 0
+    for position, key in enumerate(keys):
+        slot = (key * 0x5851F42D4C957F2D >> 40) & (len(slots) - 1)
+        if slots[slot] < 0 or keys[firsts[slots[slot]]] != key:
+            slots[slot], firsts[count] = count, position
+            count += 1
+        groups[position] = slots[slot]
+    return count
+
+
+class _Teams(dict[Any, int]):
+    """Name or id -> team number. Spellings that `name_key` holds equal share one."""
 
     def __init__(self) -> None:
-        self.names: list[str] = []
-        self._by_key: dict[str, int] = {}
+        self.shown: list[Any] = []
+        self._by_key: dict[Any, int] = {}
 
-    def __missing__(self, name: Any) -> int:
-        if not isinstance(name, str):
-            raise ValueError(f"teams must be all names or all whole numbers, but one is {name!r}")
-        try:
-            number = self[name] = self._by_key.setdefault(name_key(name), len(self.names))
-        except ValueError as error:
-            raise ValueError(f"a team's name {error}") from None
-        if number == len(self.names):
-            self.names.append(tidy(name))
+    def __missing__(self, team: Any) -> int:
+        if isinstance(team, str):
+            try:
+                key, shown = name_key(team), tidy(team)
+            except ValueError as error:
+                raise ValueError(f"a team's name {error}") from None
+        elif isinstance(team, Real) and float(team).is_integer():
+            key = shown = math.floor(team)
+        else:
+            raise ValueError(f"a team must be a name or a whole number, not {team!r}")
+        number = self[team] = self._by_key.setdefault(key, len(self.shown))
+        if number == len(self.shown):
+            self.shown.append(shown)
         return number
 
-    def of(self, column: Any) -> NDArray[np.int32]:
-        names = column if isinstance(column, list | tuple) else np.asarray(column).tolist()
-        return np.fromiter(map(self.__getitem__, names), np.int32, len(names))
-
-
-def _number(home: Any, away: Any) -> tuple[list[Any], NDArray[Any], NDArray[Any]]:
-    """The teams, and each side's index among them."""
-    if isinstance(next(iter(home), None), int | np.integer):
-        ids = np.concatenate((home, away))
-        if ids.dtype.kind not in "iu":
-            raise ValueError("teams must be all names or all whole numbers, with none missing")
-        if ids.min() >= 0 and ids.max() < len(ids):  # dense enough to count, which is far faster than sorting
-            present = np.bincount(ids.astype(np.intp, copy=False)) > 0
-            teams, numbers = np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[ids]
+    def numbers(self, column: Any) -> Ints:
+        values = (
+            np.fromiter(column, object, len(column))
+            if isinstance(column, list | tuple)
+            else np.asarray(column)
+        )
+        if values.ndim != 1:
+            raise ValueError("teams must be given as a column, with one for each match")
+        if values.dtype.kind in "iu":
+            keys = np.ascontiguousarray(values, np.int64)
         else:
-            teams = np.unique(ids)
-            numbers = teams.searchsorted(ids)
-        return teams.tolist(), numbers[: len(home)], numbers[len(home) :]
-    numbers = _Numbers()
-    return numbers.names, numbers.of(home), numbers.of(away)
+            # A column mostly repeats the same few string objects. Grouping them by address
+            # leaves a look-up for each object, not each match.
+            values = values.astype(object, copy=False)
+            keys = np.frombuffer(values.tobytes(), np.intp)
+        slots = np.full(1 << min(len(keys).bit_length() + 1, 17), -1, np.int32)
+        groups, firsts = np.empty((2, len(keys)), np.int32)
+        distinct = values[firsts[: _group(keys, slots, groups, firsts)]].tolist()
+        return np.fromiter(map(self.__getitem__, distinct), np.int32, len(distinct)).take(groups)

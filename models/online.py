@@ -18,6 +18,8 @@ R = TypeVar("R")
 
 #: Takes 2, 2.0 and NumPy's numbers alike, and nothing that is not a score.
 _GOALS = {goals: goals for goals in range(MAX_GOALS + 1)}
+#: By goal difference, which counts from the end when negative: the index in (home, draw, away).
+_OUTCOMES = [1] + [0] * MAX_GOALS + [2] * MAX_GOALS
 
 
 class Chances(Struct, frozen=True, gc=False):
@@ -37,47 +39,64 @@ class PiRating(NamedTuple):
         return (self.home + self.away) / 2
 
 
+def _key(team: Any) -> str:
+    if not isinstance(team, str):
+        raise ValueError(f"a team must be a name, not {team!r}")
+    try:
+        return name_key(team)
+    except ValueError as error:
+        raise ValueError(f"a team's name {error}") from None
+
+
 class _Online(Mapping[str, R]):
     """Team name -> rating. Only `update` adds a team; `predict` takes an unknown one for a new one."""
 
-    def __init__(self, start: Any, bins: Any) -> None:
+    def __init__(self, start: list[float], bins: Any) -> None:
         self._start = start
-        self._ratings: dict[str, Any] = {}
-        self._names: dict[str, str] = {}
+        #: Each team's row by its `name_key`, and again by every spelling that `update` was given.
+        self._by_key: dict[str, list[float]] = {}
+        self._rows: dict[str, list[float]] = {}
+        self._names: list[str] = []
         self._edges: list[float] = bins.edges.tolist()
         self._counts = [[0, 0, 0] for _ in range(len(self._edges) + 1)]
 
     def __getitem__(self, team: str) -> R:
         try:
-            return self._shown(self._ratings[name_key(team)])
-        except (KeyError, TypeError, ValueError):
+            return self._shown(self._by_key[_key(team)])
+        except (KeyError, ValueError):
             raise KeyError(team) from None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names.values())
+        return iter(self._names)
 
     def __len__(self) -> int:
         return len(self._names)
 
     @abstractmethod
-    def _shown(self, rating: Any) -> R: ...
+    def _shown(self, row: list[float]) -> R: ...
 
-    def _admit(self, home: str, away: str, home_goals: Any, away_goals: Any) -> tuple[str, str, int]:
-        """Checks a result, adds its teams if they are new, and returns their keys and the goal difference."""
+    def _row(self, team: str) -> list[float]:
+        return self._by_key.get(_key(team), self._start)
+
+    def _admit(self, home: str, away: str, home_goals: Any, away_goals: Any) -> tuple[Any, Any, int]:
+        """Checks a result, adds its teams if they are new, and returns their rows and the goal difference."""
         try:
-            host, guest = name_key(home), name_key(away)
-            margin = _GOALS[home_goals] - _GOALS[away_goals]
-        except ValueError as error:
-            raise ValueError(f"a team's name {error}") from None
-        except KeyError as error:
-            raise ValueError(f"goals {error} is not a whole number from 0 to {MAX_GOALS}") from None
-        if host == guest:
+            host, guest = self._rows[home], self._rows[away]
+            if host is not guest:
+                return host, guest, _GOALS[home_goals] - _GOALS[away_goals]
+        except KeyError:
+            pass
+        for goals in (home_goals, away_goals):
+            if goals not in _GOALS:
+                raise ValueError(f"goals {goals!r} is not a whole number from 0 to {MAX_GOALS}")
+        if _key(home) == _key(away):
             raise ValueError(f'"{home}" cannot play itself')
-        if host not in self._names:
-            self._names[host], self._ratings[host] = tidy(home), self._start
-        if guest not in self._names:
-            self._names[guest], self._ratings[guest] = tidy(away), self._start
-        return host, guest, margin
+        for team in (home, away):
+            if _key(team) not in self._by_key:
+                self._by_key[_key(team)] = self._start.copy()
+                self._names.append(tidy(team))
+            self._rows[team] = self._row(team)
+        return self._admit(home, away, home_goals, away_goals)
 
     def _chances(self, difference: float) -> Chances:
         """One row of `bins.frequencies`, which costs too much to work out whole after every match."""
@@ -88,10 +107,10 @@ class _Online(Mapping[str, R]):
             low, high = low - 1, high + 1
             if low < 0 and high >= len(counts):
                 return Chances(math.nan, math.nan, math.nan)
-            for index in (low, high):
-                if 0 <= index < len(counts):
-                    wins, draws, defeats = counts[index]
-                    home, draw, away = home + wins, draw + draws, away + defeats
+            wins, draws, defeats = counts[low] if low >= 0 else (0, 0, 0)
+            home, draw, away = home + wins, draw + draws, away + defeats
+            wins, draws, defeats = counts[high] if high < len(counts) else (0, 0, 0)
+            home, draw, away = home + wins, draw + draws, away + defeats
         return Chances(home / total, draw / total, away / total)
 
     def _neutral_chances(self, difference: float) -> Chances:
@@ -109,32 +128,32 @@ class Pi(_Online[PiRating]):
     """
 
     def __init__(self, **parameters: float) -> None:
-        super().__init__((0.0, 0.0), pi.SYSTEM.forecasts["pi"])
+        super().__init__([0.0, 0.0], pi.SYSTEM.forecasts["pi"])
         self._parameters = tuple(checked(pi.SYSTEM, parameters))
 
-    def _shown(self, rating: tuple[float, float]) -> PiRating:
-        return PiRating(*rating)
-
-    def _both(self, home: str, away: str) -> tuple[float, float, float, float]:
-        return self._ratings.get(name_key(home), self._start) + self._ratings.get(name_key(away), self._start)
+    def _shown(self, row: list[float]) -> PiRating:
+        return PiRating(*row)
 
     def expected_goal_difference(self, home: str, away: str, neutral: bool = False) -> float:
-        return pi.expected_goal_difference(*self._both(home, away), bool(neutral), *self._parameters[2:])
+        (host_home, host_away), (guest_home, guest_away) = self._row(home), self._row(away)
+        _, _, scale, base = self._parameters
+        return pi.expected_goal_difference(
+            host_home, host_away, guest_home, guest_away, bool(neutral), scale, base
+        )
 
     def predict(self, home: str, away: str, neutral: bool = False) -> Chances:
-        host_home, host_away, guest_home, guest_away = self._both(home, away)
+        host, guest = self._rows.get(home) or self._row(home), self._rows.get(away) or self._row(away)
         if neutral:
-            return self._neutral_chances((host_home + host_away) / 2 - (guest_home + guest_away) / 2)
-        return self._chances(host_home - guest_away)
+            return self._neutral_chances(PiRating(*host).overall - PiRating(*guest).overall)
+        return self._chances(host[0] - guest[1])
 
     def update(self, home: str, away: str, home_goals: int, away_goals: int, neutral: bool = False) -> None:
         host, guest, margin = self._admit(home, away, home_goals, away_goals)
-        before = self._ratings[host] + self._ratings[guest]
         if not neutral:
-            outcome = 0 if margin > 0 else 2 if margin else 1
-            self._counts[bisect_left(self._edges, before[0] - before[3])][outcome] += 1
-        after = pi.update(*before, margin, bool(neutral), self._parameters)
-        self._ratings[host], self._ratings[guest] = after[:2], after[2:]
+            self._counts[bisect_left(self._edges, host[0] - guest[1])][_OUTCOMES[margin]] += 1
+        host[0], host[1], guest[0], guest[1] = pi.update(
+            host[0], host[1], guest[0], guest[1], margin, bool(neutral), self._parameters
+        )
 
 
 class Elo(_Online[float]):
@@ -148,24 +167,21 @@ class Elo(_Online[float]):
 
     def __init__(self, k: float = elo.SYSTEM.defaults.k, margin_exponent: float = 0.0) -> None:
         chosen = checked(elo.SYSTEM, {"k": k, "margin_exponent": margin_exponent})
-        super().__init__(chosen.start, elo.SYSTEM.forecasts["elo_g" if margin_exponent else "elo_b"])
+        super().__init__([chosen.start], elo.SYSTEM.forecasts["elo_g" if margin_exponent else "elo_b"])
         self._parameters = chosen.k, chosen.margin_exponent, chosen.base, chosen.scale
 
-    def _shown(self, rating: float) -> float:
-        return rating
+    def _shown(self, row: list[float]) -> float:
+        return row[0]
 
     def predict(self, home: str, away: str, neutral: bool = False) -> Chances:
-        ratings, start = self._ratings, self._start
-        difference = ratings.get(name_key(home), start) - ratings.get(name_key(away), start)
-        return self._neutral_chances(difference) if neutral else self._chances(difference)
+        host, guest = self._rows.get(home) or self._row(home), self._rows.get(away) or self._row(away)
+        return self._neutral_chances(host[0] - guest[0]) if neutral else self._chances(host[0] - guest[0])
 
     def update(self, home: str, away: str, home_goals: int, away_goals: int, neutral: bool = False) -> None:
         host, guest, margin = self._admit(home, away, home_goals, away_goals)
-        ratings = self._ratings
-        hosts, guests = ratings[host], ratings[guest]
         if not neutral:
-            outcome = 0 if margin > 0 else 2 if margin else 1
-            self._counts[bisect_left(self._edges, hosts - guests)][outcome] += 1
+            self._counts[bisect_left(self._edges, host[0] - guest[0])][_OUTCOMES[margin]] += 1
         k, exponent, base, scale = self._parameters
-        gain = elo.change(hosts, guests, margin, k, exponent, base, scale)
-        ratings[host], ratings[guest] = hosts + gain, guests - gain
+        gain = elo.change(host[0], guest[0], margin, k, exponent, base, scale)
+        host[0] += gain
+        guest[0] -= gain

@@ -33,4 +33,4 @@ def expected_goals(chances: Floats) -> tuple[float, float]:
 def likeliest(chances: Floats, count: int) -> list[tuple[int, int, float]]:
     """(home goals, away goals, chance), likeliest first."""
     order = np.argsort(-chances, axis=None, kind="stable")[:count].tolist()
-    return [(*divmod(index, len(chances)), float(chances.flat[index])) for index in order]
+    return [(index // len(chances), index % len(chances), float(chances.flat[index])) for index in order]

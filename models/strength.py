@@ -302,7 +302,7 @@ def _system(name: str, defaults: Any, *flags: str) -> RatingSystem:
 
     def publish(rows: Floats) -> Floats:
         columns = rows[:, STRENGTH], np.sqrt(rows[:, VARIANCE]), rows[:, PLAYED] < PROVISIONAL_MATCHES
-        return np.column_stack(columns[: len(published)])
+        return np.stack(columns[: len(published)], axis=1, dtype=np.float64)
 
     return RatingSystem(name, defaults, _start, fold, published, publish, {name: _forecast}, check)
 
