@@ -1,8 +1,11 @@
 """The command group. A command's module imports what it computes with only when it runs."""
 
 from importlib import import_module
+from typing import Any
 
 import click
+
+from ..settings import SettingError
 
 COMMANDS = (
     "demo",
@@ -28,6 +31,12 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         return import_module(f".{cmd_name.replace('-', '_')}", __package__).command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SettingError as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,10 @@
 """How commands print: JSON for programs, tables for people, progress and remarks on standard error."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from operator import length_hint
 from typing import Any, TypeVar
 
 import click
@@ -38,12 +42,22 @@ def remark(text: str) -> None:
     click.echo(text, err=True)
 
 
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Yields `items`, with a progress bar if a person is watching."""
-    if not click.get_text_stream("stderr").isatty():
-        yield from items
+@contextmanager
+def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each amount done. It draws a bar if a person is watching."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
         return
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
 
-    yield from track(items, description, total=total, console=Console(stderr=True), transient=True)
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield partial(bar.advance, bar.add_task(description, total=total))
+
+
+def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Yields `items` under a progress bar."""
+    with progress_bar(description, total or length_hint(items) or None) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -82,13 +82,13 @@ class History:
             self._has_new_aliases = True
         for result in record.results:
             home, away = self.teams.add(result.pool, result.home), self.teams.add(result.pool, result.away)
-            season = self._season(result.pool, result.competition, result.season)
+            season = self.season(result.pool, result.competition, result.season)
             self.reports.append(_report(result, home, away, season, len(self.reports)))
         for market in record.markets:
             self._add_market(market)
-        self.ended.update(self._season(end.pool, end.competition, end.season) for end in record.ended)
+        self.ended.update(self.season(end.pool, end.competition, end.season) for end in record.ended)
 
-    def _season(self, pool: str, competition: str, season: str) -> int:
+    def season(self, pool: str, competition: str, season: str) -> int:
         """A season's label. Like teams, competitions keep the first of their spellings."""
         if (label := self._season_as_written.get((pool, competition, season))) is None:
             shown = self._spellings.setdefault((pool, name_key(competition)), tidy(competition))
