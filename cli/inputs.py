@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..feeds import Report
+    from ..models.diaries import Team
     from ..models.events import Alias, Event
-    from ..models.proposals import Team
 
 ROWS_REFUSED = 3
 _MAX_LISTED = 20
@@ -96,8 +96,8 @@ class Inputs:
 
 def named_teams(events: "Sequence[Event]") -> "tuple[list[Team], list[Alias]]":
     """The teams that `events` name, and the aliases in force among them."""
+    from ..models.diaries import teams_in
     from ..models.events import Alias
-    from ..models.proposals import teams_in
     from ..state.teams import Teams
 
     names = Teams()

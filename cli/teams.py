@@ -9,8 +9,9 @@ from .inputs import Inputs, file_inputs, named_teams
 from .output import json_option, print_json, print_table, remark
 
 if TYPE_CHECKING:
+    from ..models.diaries import Team
     from ..models.events import Alias
-    from ..models.proposals import Proposal, Team
+    from ..models.proposals import Proposal
 
 
 @click.command("teams")

@@ -100,7 +100,7 @@ def _status(text: str) -> str | None:
 
 
 def _goals(side: str, text: str) -> int:
-    if found := re.fullmatch(r"'?(\d{1,9})([.,]0{1,2})?", text.strip()):
+    if found := re.fullmatch(r"'?(\d{1,9})(?:[.,]0{1,2}|(?:\.0+)?[eE]\+0+)?", text.strip()):
         return int(found[1])
     if text.strip().lower() in BLANKS:
         raise ValueError(f"{side} goals are missing")

@@ -29,6 +29,7 @@ _HEADERS = {
     "match_id": "",
     "pool": "pool",
     "bookmaker": "bookmaker bookie",
+    "quoted_at": "quotedat lastupdate oddstime at",
     "home_odds": "",
     "draw_odds": "",
     "away_odds": "",
@@ -44,7 +45,8 @@ Columns = dict[str, int]
 
 def header_key(header: str) -> str:
     """The form under which headers that differ in case, spacing or punctuation are equal."""
-    return re.sub(r"[\W_]+", "", header.casefold())
+    # A data frame that was read as Latin-1 has the byte-order mark in its first header.
+    return re.sub(r"[\W_]+", "", header.removeprefix("ï»¿").casefold())
 
 
 def find_columns(header: Sequence[str], named: Mapping[str, str]) -> Columns:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
+from itertools import starmap
 
 from ..models.events import YEARS, kickoff_on
 from .cells import BLANKS
@@ -33,6 +34,7 @@ _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
     r" ?(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?: \(.*\))?"
 )
+_PLAIN = re.compile(r"([0-9]{1,4})[-/]([0-9]{1,2})[-/]([0-9]{1,4})")
 _CLOCK_START = re.compile(r"(?:(?<=\d)t|,? (?:at )?)(?=\d\d?(?::\d\d| ?[ap]\.?m))")
 #: A weekday, football.csv's week number in brackets, and the "th" of 16th.
 _ORNAMENTS = re.compile(
@@ -43,6 +45,8 @@ _ORNAMENTS = re.compile(
 @lru_cache(maxsize=1 << 15)
 def _split(text: str) -> tuple[tuple[str, ...], str]:
     """A cell's date as words and numbers, and its time as text."""
+    if plain := _PLAIN.fullmatch(text):
+        return plain.groups(), ""
     text = " ".join(text.lower().split()).removeprefix("'")
     if len(text) > _MAX_LENGTH:
         return (), ""
@@ -79,7 +83,7 @@ def _day(parts: tuple[str, ...], order: str) -> date | None:
     try:
         century = {2: 1900 if int(year) >= CENTURY_PIVOT else 2000, 4: 0}[len(year)]
         named = (number for number, starts in enumerate(_MONTHS, 1) if month.startswith(starts))
-        return date(century + int(year), next(named, None) or int(month), int(day))
+        return date(century + int(year), int(month) if month.isdecimal() else next(named, 0), int(day))
     except (ValueError, KeyError, OverflowError):
         return None
 
@@ -109,6 +113,7 @@ def _clock(text: str) -> time | None:
         raise ValueError(f"time {quoted(text)} is not a time of day such as 15:00") from None
 
 
+@lru_cache(maxsize=1 << 15)
 def kickoff(
     day_text: str, time_text: str, zone: tzinfo, order: str = "dmy", dates_only: bool = False
 ) -> datetime:
@@ -135,7 +140,7 @@ def kickoff(
 
 def all_midnight(cells: Iterable[str]) -> bool:
     """Whether the times in a date column are only the 00:00 that a spreadsheet or a data frame adds."""
-    return all(re.fullmatch(r"[0:.]*|12:00(:00)? am", _split(cell)[1]) for cell in cells)
+    return all(re.fullmatch(r"[0:.]*|12:00(:00)? am", clock) for clock in {_split(cell)[1] for cell in cells})
 
 
 def date_order(cells: Collection[tuple[str, str]], usual: str | None) -> tuple[str, str | None]:
@@ -143,22 +148,22 @@ def date_order(cells: Collection[tuple[str, str]], usual: str | None) -> tuple[s
 
     Raises FeedError if day and month cannot be told apart and the format has no usual order.
     """
-    open_dates = [(text, parts, day) for text, day in cells if _needs_order(parts := _split(text)[0])]
-    short = [parts for _, parts, _ in open_dates if len(parts[2]) <= 2]
-    if not usual and short and all(_day(parts, "ymd") for parts in short):
-        firsts, lasts = ({parts[at] for parts in short} for at in (0, 2))
-        if len(lasts) > len(firsts):
-            raise FeedError(
-                f"dates such as {quoted(open_dates[0][0])} may start with the year; "
-                "pass --date-order ymd, dmy or mdy"
-            )
-    day_first, month_first = (
-        sum(_fits(_day(parts, order), f"{text} {weekday}") for text, parts, weekday in open_dates)
-        for order in ("dmy", "mdy")
-    )
-    if day_first != month_first:
+    if not usual and (example := _year_may_lead(text for text, _ in cells)):
+        raise FeedError(
+            f"dates such as {quoted(example)} may start with the year; pass --date-order ymd, dmy or mdy"
+        )
+    votes = list(starmap(_day_first_vote, cells))
+    day_first, month_first = votes.count(1), votes.count(-1)
+    # A slip or two cost only their own rows. With more, the dates that fit both orders cannot be trusted.
+    if min(day_first, month_first) > (day_first + month_first) / 5:
+        one, other = (quoted(list(cells)[votes.index(vote)][0]) for vote in (1, -1))
+        raise FeedError(
+            f"some dates are day first ({one}) and some month first ({other}); write them one way"
+        )
+    if day_first or month_first:
         return "dmy" if day_first > month_first else "mdy", None
-    doubt = next((text for text, parts, _ in open_dates if _day(parts, "dmy") != _day(parts, "mdy")), None)
+    differ = (text for text, _ in cells if _day(_split(text)[0], "dmy") != _day(_split(text)[0], "mdy"))
+    doubt = next(differ, None)
     if doubt and not usual:
         raise FeedError(
             f"day and month cannot be told apart in dates such as {quoted(doubt)}; "
@@ -167,8 +172,21 @@ def date_order(cells: Collection[tuple[str, str]], usual: str | None) -> tuple[s
     return usual or "dmy", doubt
 
 
-def _fits(day: date | None, text: str) -> bool:
-    if day is None:
-        return False
-    named = re.search("|".join(_WEEKDAYS), text.lower())
-    return not named or named[0] == _WEEKDAYS[day.weekday()]
+def _year_may_lead(cells: Iterable[str]) -> str | None:
+    """A date such as 24/08/16, if the last numbers of such dates vary more than the first, as days do."""
+    short = {text: parts for text in cells if _needs_order(parts := _split(text)[0]) and len(parts[2]) <= 2}
+    firsts, lasts = ({parts[at] for parts in short.values()} for at in (0, 2))
+    if len(lasts) > len(firsts) and all(_day(parts, "ymd") for parts in short.values()):
+        return next(iter(short))
+    return None
+
+
+@lru_cache(maxsize=1 << 15)
+def _day_first_vote(text: str, weekday: str) -> int:
+    """1 if only day-first gives a date (on the weekday named, if one is), -1 if only month-first does."""
+    named = re.search("|".join(_WEEKDAYS), f"{text} {weekday}".lower())
+    days = (_day(_split(text)[0], order) for order in ("dmy", "mdy"))
+    day_first, month_first = (
+        day is not None and (not named or named[0] == _WEEKDAYS[day.weekday()]) for day in days
+    )
+    return day_first - month_first

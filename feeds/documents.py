@@ -108,7 +108,8 @@ def _provider_events(document: Any, source: Source) -> Iterator[Event] | None:
 
 def _is_ours(record: dict[str, Any]) -> bool:
     if "kickoff" in record:
-        return "odds" in record or ("competition" in record and "season" in record and "home" in record)
+        is_result = "home" in record and ({"competition", "season"} <= record.keys() or "revision" in record)
+        return is_result or "odds" in record
     return "alias" in record or {"competition", "season"} <= record.keys() <= {
         "competition",
         "season",

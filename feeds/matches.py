@@ -29,7 +29,7 @@ class Match(Struct, gc=False):
     neutral: bool = False
     match_id: str | None = None
     pool: str = ""
-    #: The table row that it came from, if that holds prices.
+    #: The table row that it came from, which may hold prices.
     row: Sequence[str] = ()
 
 

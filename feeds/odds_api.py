@@ -104,13 +104,16 @@ def _quotes(match: Match, bookmakers: list[Any], source: Source) -> Iterator[Quo
             if not (market := next((m for m in book.markets if m.key in ("h2h", "h2h_3_way")), None)):
                 continue
             prices = {cells.name(outcome.name).casefold(): outcome.price for outcome in market.outcomes}
+            sides = match.home, "Draw", match.away
+            if absent := [side for side in sides if side.casefold() not in prices]:
+                raise ValueError(f"no outcome is named {quoted(absent[0])}")
             yield Quote(
                 match.home,
                 match.away,
                 match.kickoff,
                 name,
                 _moment(market.last_update or book.last_update),
-                odds(*(prices.get(side.casefold()) for side in (match.home, "Draw", match.away))),
+                odds(*(prices[side.casefold()] for side in sides)),
                 commission=COMMISSION.get(name, 0.0),
                 competition=source.options.competition or match.competition,
                 match_id=match.match_id,

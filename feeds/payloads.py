@@ -1,6 +1,6 @@
 """What the readers of providers' JSON share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -25,7 +25,7 @@ def parsed(items: Any, shape: type[T], source: Source) -> Iterator[tuple[Place, 
 
 
 def payload_results(
-    items: Sequence[Any], shape: type[T], to_match: Callable[[Place, T], Match | None], source: Source
+    items: Any, shape: type[T], to_match: Callable[[Place, T], Match | None], source: Source
 ) -> Iterator[Result]:
     """`to_match` raises ValueError to refuse an item, and returns None for one whose teams are undecided."""
     matches = []

@@ -1,11 +1,12 @@
 """The 1X2 prices in a table: which columns hold them, and what they say."""
 
 import re
-from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from math import nan
 from typing import NamedTuple
 
-from ..models.events import Odds, Quote, Result
+from ..models.events import Event, Odds, Quote, Result
 from .bookmakers import COMMISSION, KNOWN, UNNAMED, bookmaker
 from .cells import BLANKS
 from .columns import Columns, header_key
@@ -14,6 +15,8 @@ from .report import Place, quoted
 
 #: How long before kick-off a pre-match price is taken to have been quoted, where the file does not say.
 QUOTE_LEAD = timedelta(hours=3)
+#: Implied probabilities add up to about 1. Far less means a typing slip, or a column of percentages.
+MIN_BOOK = 0.5
 _NOTATION = re.compile(r"(?<![a-z])(?:us|uk|ml|frac|dec)(?![a-z])|fractional|american|moneyline|decimal")
 _ODDS_WORDS = re.compile(r"odds?|prices?")
 _SIDES = (("home", "draw", "away"), ("homewin", "draw", "awaywin"), ("h", "d", "a"), ("1", "x", "2"))
@@ -22,9 +25,7 @@ _SIDES = (("home", "draw", "away"), ("homewin", "draw", "awaywin"), ("h", "d", "
 class Book(NamedTuple):
     """Three columns of one bookmaker's prices."""
 
-    home: int
-    draw: int
-    away: int
+    positions: tuple[int, int, int]
     name: str
     closing: bool
     fractional: bool
@@ -39,7 +40,7 @@ def find_books(header: Sequence[str], columns: Columns, any_prefix: bool) -> lis
     books: dict[tuple[str, bool], Book] = {}
     if columns.keys() >= {"home_odds", "draw_odds", "away_odds"}:
         at = columns["home_odds"], columns["draw_odds"], columns["away_odds"]
-        books[UNNAMED, False] = Book(*at, UNNAMED, False, fractional[at[0]])
+        books[UNNAMED, False] = Book(at, UNNAMED, False, fractional[at[0]])
     free: dict[str, int] = {}
     for position, cell in enumerate(header):
         if position not in columns.values() and len(cell) < 80:
@@ -53,9 +54,9 @@ def find_books(header: Sequence[str], columns: Columns, any_prefix: bool) -> lis
                     continue
                 if named := _name_book(before + after, any_prefix and not after):
                     books.setdefault(
-                        named, Book(position, others[0], others[1], *named, fractional[position])
+                        named, Book((position, others[0], others[1]), *named, fractional[position])
                     )
-    return list(books.values())
+    return sorted(books.values(), key=lambda book: (book.closing, book.name))
 
 
 def _name_book(label: str, any_prefix: bool) -> tuple[str, bool] | None:
@@ -78,7 +79,10 @@ def odds(home: object, draw: object, away: object, fractional: bool = False) -> 
     # No market has three decimal prices of 100, and no American price is nearer to zero than that.
     if all(abs(price) >= 100 for price in prices):
         prices = [round(1 + (price / 100 if price > 0 else -100 / price), 6) for price in prices]
-    return Odds(*prices)
+    found = Odds(*prices)
+    if sum(1 / price for price in prices) <= MIN_BOOK:
+        raise ValueError(f"{home}, {draw}, {away} are too long to be the prices of one match")
+    return found
 
 
 def _price(text: str, fractional: bool) -> float:
@@ -96,49 +100,61 @@ def _price(text: str, fractional: bool) -> float:
         raise ValueError(f"price {quoted(text)} is not a number") from None
 
 
-class _PlainPrices(dict[str, float]):
-    """Each distinct cell is parsed once. Anything but an everyday decimal price raises ValueError."""
+class _Numbers(dict[str, float]):
+    """Parses each distinct cell once. Any but an everyday decimal price is NaN, and takes the slow way."""
 
     def __missing__(self, text: str) -> float:
-        if not 1 < (price := float(text)) < 100:
-            raise ValueError
-        self[text] = price
-        return price
+        price = float(text) if re.fullmatch(r"[0-9]{1,2}(\.[0-9]+)?", text) else nan
+        self[text] = price if price > 1 else nan
+        return self[text]
 
 
 class Prices:
     """Turns the price cells of a table's rows into quotes."""
 
-    def __init__(self, books: Sequence[Book], columns: Columns, source: Source) -> None:
-        self._books = [(*book, COMMISSION.get(book.name, 0.0)) for book in books]
-        self._bookmaker_at = columns.get("bookmaker")
-        self._source = source
-        self._plain = _PlainPrices()
+    def __init__(
+        self, books: Sequence[Book], columns: Columns, moment: Callable[[str], datetime], source: Source
+    ) -> None:
+        self._books = [
+            (*book.positions, book.name, book.closing, book.fractional, COMMISSION.get(book.name, 0.0))
+            for book in books
+        ]
+        self._numbers = _Numbers()
+        self._bookmaker, self._quoted_at = columns.get("bookmaker", -1), columns.get("quoted_at", -1)
+        self._moment, self._source = moment, source
 
-    def quotes(self, match: Result, row: Sequence[str], place: Place) -> Iterator[Quote]:
+    def add_quotes(self, match: Result, row: Sequence[str], place: Place, events: list[Event]) -> None:
         home, away, kickoff, neutral = match.home, match.away, match.kickoff, match.neutral
-        competition, match_id, pool, plain = match.competition, match.match_id, match.pool, self._plain
-        times = kickoff - QUOTE_LEAD, kickoff
-        if now := self._source.options.now:
-            times = min(times[0], now), min(times[1], now)
+        competition, match_id, pool = match.competition, match.match_id, match.pool
+        try:
+            times = self._times(kickoff, row[self._quoted_at])
+        except ValueError as error:
+            return self._source.drop_price(place, f"the time of the quote: {error}")
+        numbers = self._numbers
         for h, d, a, name, closing, fractional, commission in self._books:
-            h, d, a = row[h], row[d], row[a]
-            if not (h or d or a):
-                continue
-            if name == UNNAMED and self._bookmaker_at is not None:
-                name = bookmaker(row[self._bookmaker_at])
+            if name == UNNAMED:
+                name = bookmaker(row[self._bookmaker])
                 commission = COMMISSION.get(name, 0.0)
+            win, draw, loss = numbers[row[h]], numbers[row[d]], numbers[row[a]]
             try:
-                try:
-                    prices = odds(h, d, a, True) if fractional else Odds(plain[h], plain[d], plain[a])
-                except ValueError:
-                    if all(cell.strip().lower() in BLANKS for cell in (h, d, a)):
-                        continue
-                    prices = odds(h, d, a, fractional)
-                at = times[closing]
-                yield Quote(
-                    home, away, kickoff, name, at, prices, commission, closing, neutral, competition,
-                    match_id, pool,
+                if 1 / win + 1 / draw + 1 / loss > MIN_BOOK and not fractional:
+                    prices = Odds(win, draw, loss)
+                elif {row[h].strip().lower(), row[d].strip().lower(), row[a].strip().lower()} <= BLANKS:
+                    continue
+                else:
+                    prices = odds(row[h], row[d], row[a], fractional)
+                events.append(
+                    Quote(
+                        home, away, kickoff, name, times[closing], prices, commission, closing, neutral,
+                        competition, match_id, pool,
+                    )
                 )  # fmt: skip
             except ValueError as error:
                 self._source.drop_price(place, f"{name}{' (closing)' if closing else ''}: {error}")
+
+    def _times(self, kickoff: datetime, stated: str) -> tuple[datetime, datetime]:
+        """When the pre-match prices and the closing prices were quoted."""
+        if stated:
+            return self._moment(stated), kickoff
+        now = self._source.options.now or kickoff
+        return min(kickoff - QUOTE_LEAD, now), min(kickoff, now)

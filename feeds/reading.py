@@ -6,6 +6,8 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +18,15 @@ from .leagues import Leagues
 from .options import Options, Source
 from .report import FeedError, FeedWarning, Report, printable
 from .rows import table_events
-from .tables import NoHeaderError, frame_table, grid_table, text_table, workbook_sheets
+from .tables import NoHeaderError, frame_table, grid_table, text_table
 
 MAX_FILE_BYTES = 250_000_000
 #: The files that are taken from a folder. A file that is named outright may be called anything.
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+#: In order of preference. More candidates would make a guess of accented names.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+#: JSON starts on one of the first lines. If not on the very first, the JSON reader says what is wrong.
+_JSON = re.compile(r'(?:[^\n]*\n){0,2}? *(?:\{\s*["}]|\[\s*[]\[{"])')
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -31,13 +36,14 @@ def read(*sources: Any, report: Report | None = None, **options: Any) -> Iterato
     `options` are the fields of `Options`. Rows that cannot be used are listed in `report`, or in a
     `FeedWarning` if there is none. A source that cannot be read at all raises `FeedError`.
     """
-    return _read(sources, Options(**options), report)
+    kept = Report() if report is None else report
+    events = read_each(find_sources(sources, kept), Options(**options), kept)
+    return _then_warn(events, kept) if report is None else events
 
 
-def _read(sources: Iterable[Any], options: Options, given: Report | None) -> Iterator[Event]:
-    report = Report() if given is None else given
-    yield from read_each(find_sources(sources, report), options, report)
-    if given is None and (problems := report.refused + report.bad_prices):
+def _then_warn(events: Iterator[Event], report: Report) -> Iterator[Event]:
+    yield from events
+    if problems := report.refused + report.bad_prices:
         listed = "\n".join(map(str, problems[:5]))
         warnings.warn(f"{report.summary()} (report= lists them all)\n{listed}", FeedWarning, stacklevel=2)
 
@@ -77,7 +83,11 @@ def _files_in(folder: Path, report: Report) -> list[Path]:
 
 
 def read_each(sources: Iterable[Any], options: Options, report: Report) -> Iterator[Event]:
-    """Reads what `find_sources` returned."""
+    """Reads what `find_sources` returned, one source at a time."""
+    return chain.from_iterable(_event_lists(sources, options, report))
+
+
+def _event_lists(sources: Iterable[Any], options: Options, report: Report) -> Iterator[list[Event]]:
     leagues = Leagues()
     for given in sources:
         path = given if isinstance(given, Path) and str(given) != "-" else None
@@ -86,9 +96,9 @@ def read_each(sources: Iterable[Any], options: Options, report: Report) -> Itera
         report.files += 1
         try:
             if isinstance(given, Path):
-                yield from _file_events(_load(path), source)
+                yield list(_file_events(_load(path), source))
             else:
-                yield from table_events(frame_table(given, source), source)
+                yield list(table_events(frame_table(given, source), source))
         except FeedError as error:
             raise FeedError(printable(f"{name}: {error}")) from None
 
@@ -108,13 +118,15 @@ def _load(path: Path | None) -> bytes:
     return data
 
 
-def _file_events(data: bytes, source: Source) -> Iterator[Event]:
+def _file_events(data: bytes, source: Source) -> Iterable[Event]:
     if data.startswith(_WORKBOOKS):
         return _workbook_events(data, source)
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None:
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=inf, steps=1, chunk_size=16
+    )
+    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default="\0"))
+    if "\0" in text[:20]:
         raise FeedError("it is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252")
-    text = str(decoded).removeprefix("\ufeff")
     first = re.search(r"\S", text)
     if not first:
         raise FeedError("it is empty")
@@ -122,7 +134,7 @@ def _file_events(data: bytes, source: Source) -> Iterator[Event]:
         title = re.search(r"<title>([^<]{1,100})<", text[:10_000], re.IGNORECASE)
         called = f' titled "{title[1].strip()}"' if title else ""
         raise FeedError(f"it is a web page{called}, not data; the download probably failed")
-    if first[0] in "{[":
+    if first[0] == "{" or _JSON.match(text[first.start() :][:1000]):
         from .documents import json_events
 
         return json_events(text, source)
@@ -130,7 +142,9 @@ def _file_events(data: bytes, source: Source) -> Iterator[Event]:
 
 
 def _workbook_events(data: bytes, source: Source) -> Iterator[Event]:
-    sheets = workbook_sheets(data)
+    from . import workbooks
+
+    sheets = workbooks.sheets(data)
     failures = []
     for name, cells in sheets:
         sheet = replace(source, name=f"{source.name}[{name}]") if len(sheets) > 1 else source

@@ -1,7 +1,7 @@
 """A table's rows as events: football-data.co.uk, football.csv, FBref, internationals and plain tables."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import cache
 from operator import itemgetter
@@ -23,9 +23,11 @@ _HARMLESS = frozenset(
 )
 #: A row without teams is empty or a caption, unless it has a date and then a number in a cell of its own.
 _STRAY_MATCH = re.compile(r"\d[-/. ]\w+[-/. ]\d.*[,;\t|] *\d")
+#: Turns a date cell and a time cell into a moment.
+_Kickoffs = Callable[[tuple[str, str]], datetime]
 
 
-def table_events(table: Table, source: Source) -> Iterator[Event]:
+def table_events(table: Table, source: Source) -> Iterable[Event]:
     return _MatchTable(table, source).events() if holds_matches(table.columns) else _aliases(table, source)
 
 
@@ -66,6 +68,8 @@ class _MatchTable:
         named = [role for role in self.source.options.columns if role not in columns]
         if named and len(named) < len(self.source.options.columns):
             raise missing_columns(header, named)
+        if named:  # Other files of the same load may have them.
+            self.source.note("it has none of the headers that --column names")
         goals = [role for role in ("home_goals", "away_goals") if role not in columns]
         if len(goals) == 1 and "score" not in columns:
             raise missing_columns(header, goals)
@@ -75,26 +79,28 @@ class _MatchTable:
             elif any(key not in _HARMLESS for at, key in enumerate(self.keys) if at not in columns.values()):
                 raise missing_columns(header, ["score", "home_goals and away_goals"])
 
-    def events(self) -> Iterator[Event]:
-        source = self.source
+    def events(self) -> list[Event]:
+        source, width = self.source, len(self.keys)
         books = (
             find_books(self.table.header, self.columns, self.is_football_data) if source.options.odds else []
         )
-        matches = self._matches(self._rows(everything=bool(books)), keep_rows=bool(books))
+        rows = self._rows(everything=bool(books))
+        kickoff = self._kickoff_reader(rows)
         calendar = False if self.is_season_file else True if self.is_international else None
-        found = results(matches, source, calendar)
+        found = results(self._matches(rows, kickoff), source, calendar)
         if not books:
-            yield from map(itemgetter(1), found)
-            return
-        prices, width = Prices(books, self.columns, source), len(self.keys)
+            return [result for _, result in found]
+        events: list[Event] = []
+        prices = Prices(books, self.columns, lambda text: kickoff((text, "")), source)
         for match, result in found:
-            yield result
+            events.append(result)
             if len(match.row) > width + 1 and "".join(match.row[width:]).strip():
                 source.drop_price(
                     match.place, "the row has more cells than the header, so prices may be shifted"
                 )
             else:
-                yield from prices.quotes(result, match.row, match.place)
+                prices.add_quotes(result, match.row, match.place, events)
+        return events
 
     def _rows(self, everything: bool) -> list[Row]:
         """The rows that may hold a match. Each ends in an empty cell, which stands for any absent column."""
@@ -117,13 +123,12 @@ class _MatchTable:
                 self.source.report.skipped += 1
         return rows
 
-    def _matches(self, rows: list[Row], keep_rows: bool) -> list[Match]:
+    def _matches(self, rows: list[Row], kickoff: _Kickoffs) -> list[Match]:
         columns, source = self.columns, self.source
         when, teams, outcome, extras = (
             itemgetter(*(columns.get(role, -1) for role in roles))
             for roles in (("date", "time"), ("home", "away"), _OUTCOME, _EXTRAS)
         )
-        kickoff = self._kickoff_reader(rows)
         team = cells.counted_name if self.keys[columns["home"]] == "team1" else cells.name
         read_outcome, read_extras = cells.outcome, cache(_extras)
         matches = []
@@ -131,19 +136,19 @@ class _MatchTable:
             try:
                 home, away = teams(row)
                 competition, season, neutral, match_id, pool = read_extras(*extras(row))
-                moment = kickoff(*when(row))
+                moment = kickoff(when(row))
                 home_goals, away_goals, status = read_outcome(*outcome(row))
                 matches.append(
                     Match(
                         place, competition, season, moment, team(home), team(away), home_goals, away_goals,
-                        status, neutral, match_id, pool, row if keep_rows else (),
+                        status, neutral, match_id, pool, row,
                     )
                 )  # fmt: skip
             except ValueError as error:
                 source.refuse(place, error)
         return matches
 
-    def _kickoff_reader(self, rows: list[Row]) -> Callable[[str, str], datetime]:
+    def _kickoff_reader(self, rows: list[Row]) -> _Kickoffs:
         options, columns = self.source.options, self.columns
         day_cells = dict.fromkeys(
             map(itemgetter(columns["date"], columns.get("weekday", -1)), (r for _, r in rows))
@@ -158,13 +163,9 @@ class _MatchTable:
                 )
         in_utc = any("utc" in self.keys[columns[role]] for role in ("date", "time") if role in columns)
         zone = options.zone("Europe/London" if self.is_football_data and not in_utc else None)
-        dates_only = dates.all_midnight(day for day, _ in day_cells)
-
-        @cache
-        def kickoff(day: str, time: str) -> datetime:
-            return dates.kickoff(day, time, zone, order, dates_only)
-
-        return kickoff
+        days = {day for day, _ in day_cells}
+        dates_only = days if dates.all_midnight(days) else ()
+        return cache(lambda cells: dates.kickoff(*cells, zone, order, cells[0] in dates_only))
 
 
 def _extras(

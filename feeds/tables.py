@@ -1,7 +1,6 @@
-"""Delimited text, workbooks, data frames and flat records as rows of text under a header."""
+"""Delimited text, sheets, data frames and flat records as rows of text under a header."""
 
 import csv
-import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time
 from itertools import islice
@@ -13,7 +12,6 @@ from .report import FeedError, Place
 
 MAX_COLUMNS = 2_000
 MAX_TITLE_ROWS = 50
-MAX_UNPACKED_BYTES = 500_000_000
 _DELIMITERS = ",;\t|"
 
 Row = tuple[Place, list[str]]
@@ -32,9 +30,7 @@ class Table(NamedTuple):
 
 def text_table(text: str, source: Source) -> Table:
     """The delimiter is the one under which a header appears."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.removesuffix("\n").split("\n")
+    lines = text.splitlines()
     top = islice((number for number, line in enumerate(lines) if line.strip()), MAX_TITLE_ROWS + 1)
     candidates = (
         ((number, delimiter), _split_line(lines[number], delimiter))
@@ -131,21 +127,3 @@ def record_table(records: Sequence[tuple[Place, dict[str, Any]]], source: Source
     _find_header([(0, header)], source)
     rows = ((place, [record.get(name) for name in header]) for place, record in records)
     return grid_table([("header", header), *rows], source)
-
-
-def workbook_sheets(data: bytes) -> list[tuple[str, list[list[Any]]]]:
-    """The name and cells of each sheet that has any."""
-    import zipfile
-
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if data.startswith(b"PK"):
-            size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            if size > MAX_UNPACKED_BYTES:
-                raise FeedError(f"it unpacks to {size:,} bytes; the limit is {MAX_UNPACKED_BYTES:,}")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [(n, book.get_sheet_by_name(n).to_python(skip_empty_area=False)) for n in book.sheet_names]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
-        raise FeedError(f"not a readable workbook ({error}); if it is an archive, unpack it") from None
-    return [(name, cells) for name, cells in sheets if cells]

@@ -1,76 +1,15 @@
 """Aliases proposed from the evidence: alike names that never meet, and the same fixtures on the same days."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from .events import Event, Quote, Result
+from .diaries import Game, Team
 from .similar import CLOSE, adds_a_word, alike_pairs, all_but_equal, similarity
 
 #: A name that comes back after longer than this may be a new club's: Wimbledon, AFC Wimbledon.
 MAX_GAP_YEARS = 4
-_PLAYED_THEN = ("finished", "scheduled", "live", "awarded")
-
-
-class _Game(NamedTuple):
-    opponent: "Team"
-    #: None at a neutral venue.
-    at_home: bool | None
-    #: Goals for and against, if known.
-    score: tuple[int | None, int | None] | None
-
-
-@dataclass(eq=False)
-class Team:
-    """A team under the aliases known so far, and every result or quote that names it."""
-
-    pool: str
-    name: str
-    #: Each spelling's team, in this pool.
-    directory: "dict[str, Team]" = field(repr=False)
-    events: list[Result | Quote] = field(default_factory=list, repr=False)
-
-    @cached_property
-    def games(self) -> dict[int, set[_Game]]:
-        """By the ordinal of the UTC day."""
-        games = defaultdict(set)
-        for event in self.events:
-            at_home = self.directory[event.home] is self
-            score = None
-            if type(event) is Result:
-                if event.status not in _PLAYED_THEN:
-                    continue
-                if event.status == "finished":
-                    score = event.home_goals, event.away_goals
-                    score = score if at_home else (score[1], score[0])
-            opponent = self.directory[event.away if at_home else event.home]
-            games[event.kickoff.toordinal()].add(_Game(opponent, None if event.neutral else at_home, score))
-        return dict(games)
-
-    @cached_property
-    def opponents(self) -> "set[Team]":
-        return {self.directory[name] for event in self.events for name in (event.home, event.away)} - {self}
-
-    @cached_property
-    def played(self) -> int:
-        """The number of days on which it finished a match."""
-        return sum(any(game.score for game in games) for games in self.games.values())
-
-    @cached_property
-    def competitions(self) -> set[str]:
-        return {event.competition for event in self.events if event.competition}
-
-    @property
-    def has_results(self) -> bool:
-        return any(type(event) is Result and event.status == "finished" for event in self.events)
-
-    @property
-    def span(self) -> tuple[datetime, datetime]:
-        return min(event.kickoff for event in self.events), max(event.kickoff for event in self.events)
 
 
 class Proposal(NamedTuple):
@@ -81,32 +20,6 @@ class Proposal(NamedTuple):
     team: str
     sure: bool
     evidence: str
-
-
-def teams_in(events: Iterable[Event], team_of: Callable[[str, str], str]) -> list[Team]:
-    """The teams that results and quotes name. `team_of(pool, name)` applies the known aliases."""
-    named: dict[str, dict[str, list[Result | Quote]]] = defaultdict(lambda: defaultdict(list))
-    home = away = kickoff = pool = None
-    for event in events:
-        if type(event) is Result or (
-            # A match's many quotes follow one another, and say no more about its teams than the first.
-            type(event) is Quote
-            and not (
-                event.kickoff == kickoff and event.home == home and event.away == away and event.pool == pool
-            )
-        ):
-            home, away, kickoff, pool = event.home, event.away, event.kickoff, event.pool
-            names = named[pool]
-            names[home].append(event)
-            names[away].append(event)
-    teams: dict[tuple[str, str], Team] = {}
-    for pool, names in named.items():
-        directory: dict[str, Team] = {}
-        for name, its_events in names.items():
-            shown = team_of(pool, name)
-            directory[name] = teams.setdefault((pool, shown), Team(pool, shown, directory))
-            directory[name].events += its_events
-    return list(teams.values())
 
 
 class _Evidence(NamedTuple):
@@ -163,11 +76,11 @@ class _Groups:
         return min(self.of(team), key=lambda member: (-member.played, member.name))
 
 
-def _same_side(one: _Game, other: _Game) -> bool:
+def _same_side(one: Game, other: Game) -> bool:
     return one.at_home == other.at_home or one.at_home is None or other.at_home is None
 
 
-def _may_be_one(one: _Game, other: _Game) -> bool:
+def _may_be_one(one: Game, other: Game) -> bool:
     return _same_side(one, other) and (one.score == other.score or not one.score or not other.score)
 
 
@@ -214,7 +127,7 @@ def _rival_opponents(teams: list[Team], groups: _Groups) -> set[tuple[Team, Team
     """A team plays once a day, so two names for its opponent that day are probably one team's."""
     pairs = set()
     for group in {id(group): group for group in map(groups.of, teams)}.values():
-        days: dict[int, list[_Game]] = defaultdict(list)
+        days: dict[int, list[Game]] = defaultdict(list)
         for team in group:
             for day, games in team.games.items():
                 days[day] += games
@@ -237,8 +150,16 @@ def _join_by_name(groups: _Groups, pairs: list[tuple[Team, Team]]) -> list[tuple
         if doubt := next(_doubts(groups, one, other, candidates), None):
             doubts.append((one, other, f"alike names that never meet, but {doubt}"))
         elif groups.can_join(one, other):
-            groups.join(one, other, "alike names that never meet, with the same opponents")
+            groups.join(one, other, "alike names that never meet or clash")
     return doubts
+
+
+def _cup_and_league(one: Team, other: Team) -> bool:
+    """Whether one name's matches fall neatly between the other's, and the names have the same words."""
+    few, many = sorted((one.games, other.games), key=len)
+    rests = [min((abs(gap) for gap in range(-7, 8) if day + gap in many), default=None) for day in few]
+    between = [rest for rest in rests if rest is not None]
+    return similarity(one.name, other.name) == 1 and len(between) >= 4 and min(between) >= 2
 
 
 def _doubts(groups: _Groups, one: Team, other: Team, candidates: dict[Team, list[Team]]) -> Iterator[str]:
@@ -250,7 +171,8 @@ def _doubts(groups: _Groups, one: Team, other: Team, candidates: dict[Team, list
         if adds_a_word(one.name, other.name) and one.competitions & other.competitions:
             yield "one source uses both"
     few, many = sorted((one.opponents, other.opponents), key=len)
-    if 2 * sum(a in many or any(groups.alike(a, b) for b in many) for a in few) < len(few):
+    in_common = sum(a in many or any(groups.alike(a, b) for b in many) for a in few)
+    if 2 * in_common < len(few) and not _cup_and_league(one, other):
         yield "with different opponents"
     for name, match in ((one, other), (other, one)):
         for rival in candidates[name]:

@@ -60,7 +60,8 @@ def _words(name: str) -> list[str]:
     plain = "".join(c for c in plain if not unicodedata.combining(c))
     # Drops the years in "VfB Leipzig (-2004)" and the stops in "F.C.".
     plain = re.sub(r"\([^()]*\d{4}\)|(?<=\b\w)\.(?=\w\b)", "", plain)
-    return [_SPELLINGS.get(word, word) for word in re.findall(r"[^\W_]+", plain)]
+    words: list[str] = re.findall(r"[^\W_]+", plain)
+    return [_SPELLINGS.get(word, word) for word in words]
 
 
 @lru_cache(maxsize=1 << 14)
