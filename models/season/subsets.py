@@ -188,8 +188,8 @@ def join(
     """Adds P(top) · P(bottom) to `totals` for pairs of halves, whose tops are the masks from `mask` on.
 
     A product is a palindrome, so only its upper half is added: once with each half of the teams first, at
-    (margin + all net wins) / 2. Its middle is also added to a total of middles. A half has `orders` orders, so
-    one factor is cut into slices of at most `cap` to keep products within 64 bits; up to 24 teams there is
+    (margin + all net wins) / 2. Its middle is also added to a total of middles. A half has `orders` orders,
+    so one factor is cut into slices of at most `cap` to keep products within 64 bits; up to 24 teams there is
     one slice. Returns the best margin, and a mask of the teams in the top half of an order that has it.
     """
     low_lead, high_lead = leads
