@@ -6,6 +6,8 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
+from .betting.messages import Outcome
+from .betting.settings import Strategy
 from .events import DEFAULT_POOL, Alias, Event, Result, SeasonEnded
 
 FORMAT = 1
@@ -24,6 +26,34 @@ class Market(Struct, frozen=True, omit_defaults=True, gc=False):
     evidence: float
     neutral: bool = False
     pool: str = DEFAULT_POOL
+    #: When these prices stood, in seconds. They grade only bets that were chosen from earlier prices.
+    priced_at: float = 0.0
+    #: The bookmakers whose opinions are kept to learn from, and those opinions (see betting/pooling.py).
+    books: tuple[str, ...] = ()
+    opinions: bytes = b""
+    #: Whether `probabilities` came well after the opinions, and so can judge them.
+    is_later: bool = False
+
+
+class Bet(Struct, frozen=True, omit_defaults=True, gc=False, kw_only=True):
+    """A signal at the price at which it first opened. Of two with one `signal_id`, the first stands."""
+
+    signal_id: str
+    strategy: Strategy
+    home: str
+    away: str
+    kickoff: datetime
+    outcome: Outcome
+    bookmaker: str
+    odds: float
+    probability: float
+    stake: float
+    #: The time of the match's latest quote when the bet was chosen, in seconds.
+    priced_at: float
+    commission: float = 0.0
+    neutral: bool = False
+    competition: str | None = None
+    pool: str = DEFAULT_POOL
 
 
 class Takeover(Struct, frozen=True):
@@ -40,6 +70,7 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
     takeover: Takeover | None = None
     aliases: list[Alias] = []
     markets: list[Market] = []
+    bets: list[Bet] = []
     results: list[Result] = []
     ended: list[SeasonEnded] = []
 

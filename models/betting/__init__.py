@@ -1,0 +1,1 @@
+"""Prices, margins, pooling, staking and the messages about bets."""

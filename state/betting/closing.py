@@ -1,0 +1,158 @@
+"""Turning the prices of matches that have kicked off into the ledger's markets, and then forgetting them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...models.betting import pooling
+from ...models.betting.prices import columns
+from ...models.betting.settings import BettingSettings
+from ...models.betting.strategies import consensus
+from ...models.events import Quote
+from ...models.ledger import Market
+from ...models.names import name_key
+from ...models.system import Ints
+from ..history import moment
+from ..teams import Teams
+from .board import Board, Quoted
+from .markets import Markets
+from .shelves import CLOSING, EARLY, LATE, NONE
+
+#: Seconds without a new price before an old match is closed, since its quotes may span batches.
+QUIET = 1.5
+#: Seconds between looks for a closed match's market in the ledger.
+RECHECK = 1.0
+#: Seconds for which its prices are then kept, in case stragglers add to them, and for how many matches.
+KEEP, MAX_KEPT = 600.0, 10_000
+#: The most closed matches that wait for the ledger. Only a follower whose leader is gone comes near it.
+MAX_UNRECORDED = 150_000
+#: A line judges the opinions only if it is at least this much later.
+LATER = 1800.0
+_FLAGGED = 10_000.0
+_CHUNK = 20_000
+
+
+def markets_of(board: Board, numbers: Ints, settings: BettingSettings) -> list[Market | None]:
+    """Each match's market, or None without an opinion. It depends on that match's quotes alone.
+
+    The line comes from the quotes flagged as closing, or else the last prices, or else (when those were
+    suspended) the early ones. The opinions to learn from are the early prices, or else the last.
+    """
+    benchmark = board.books.numbers.get(name_key(settings.benchmark), NONE)
+    views, kickoffs = [], []
+    for low, high in ((CLOSING, CLOSING), (EARLY, LATE), (EARLY, EARLY)):
+        prices, starts, times = board.gather(numbers, low, high)
+        lines, at, is_opinion = consensus(prices, starts, benchmark, float(settings.max_quote_age))
+        opinions = prices[is_opinion > 0]
+        ends = np.concatenate(([0], np.cumsum(is_opinion > 0)))[starts].tolist()
+        books = [board.books.names[book] for book in opinions["book"].tolist()]
+        views.append((ends, lines.round(6).tolist(), at.tolist(), books, pooling.stored(opinions["chances"])))
+        kickoffs.append(times.tolist())
+    markets: list[Market | None] = []
+    for i, number in enumerate(numbers.tolist()):
+        counts = [view[0][i + 1] - view[0][i] for view in views]
+        if not any(counts):
+            markets.append(None)
+            continue
+        match, kickoff, is_flagged = board.matches[number], kickoffs[1][i], counts[0] > 0
+        _, lines, at, _, _ = views[0 if is_flagged else 1 if counts[1] else 2]
+        ends, _, opinions_at, books, opinions = views[2 if counts[2] else 1]
+        priced_at = max(kickoff, at[i]) if is_flagged else at[i]
+        markets.append(
+            Market(
+                match.listing.home,
+                match.listing.away,
+                moment(kickoff),
+                tuple(lines[i]),
+                _FLAGGED * counts[0] + counts[1] + counts[2],
+                match.neutral,
+                match.listing.pool,
+                priced_at,
+                tuple(books[ends[i] : ends[i + 1]]),
+                opinions[4 * ends[i] : 4 * ends[i + 1]],
+                priced_at - opinions_at[i] >= LATER,
+            )
+        )
+    return markets
+
+
+def close_all(quotes: Sequence[Quote], teams: Teams, settings: BettingSettings) -> list[Market]:
+    """The markets that a desk would write, once every one of these matches had kicked off."""
+    board = Board(teams, limited=False)
+    for start in range(0, len(quotes), _CHUNK):
+        board.take(columns(quotes[start : start + _CHUNK], math.inf), math.inf)
+    numbers = np.arange(len(board.matches))
+    parts = (markets_of(board, numbers[start : start + _CHUNK], settings) for start in numbers[::_CHUNK])
+    return [market for part in parts for market in part if market]
+
+
+class Closer:
+    """A passed match waits until it is quiet, is offered to the ledger, and is kept a while once recorded."""
+
+    def __init__(self, board: Board, teams: Teams, markets: Markets, settings: BettingSettings) -> None:
+        self._board, self._teams, self._markets, self._settings = board, teams, markets, settings
+        #: Match numbers, oldest first. An offered match has its market's kick-off and evidence.
+        self._offered: dict[int, tuple[float, float]] = {}
+        self.recorded: dict[int, None] = {}
+
+    def reopen(self) -> None:
+        """Makes every match that the ledger may lack due to be offered again."""
+        self._board.rouse(np.array(list(self._offered), np.intp))
+        self._offered.clear()
+
+    def forget(self, numbers: list[int]) -> None:
+        for number in numbers:
+            self._offered.pop(number, None)
+            self.recorded.pop(number, None)
+
+    def attend(
+        self, numbers: Ints, is_touched: np.ndarray, now: float, quiet: float
+    ) -> tuple[list[Market], list[int]]:
+        """Moves these passed matches on. Returns the markets to append, and the matches to drop."""
+        wake, touched = self._board.wake, numbers[is_touched].tolist()
+        self.forget(touched)
+        if quiet:
+            wake[touched], numbers = now + quiet, numbers[~is_touched]
+        to_close, to_drop = [], []
+        for number in numbers.tolist():
+            if number in self.recorded:
+                to_drop.append(number)
+            elif number in self._offered:
+                self._check(self._board.matches[number], now)
+            else:
+                to_close.append(number)
+        markets = self._close(to_close, now) if to_close else []
+        self.forget(to_drop)
+        for held, limit in ((self.recorded, MAX_KEPT), (self._offered, MAX_UNRECORDED)):
+            if len(held) > limit:
+                oldest = list(held)[: len(held) - limit * 9 // 10]
+                self.forget(oldest)
+                to_drop += oldest
+        return markets, to_drop
+
+    def _close(self, numbers: list[int], now: float) -> list[Market]:
+        markets = []
+        for number, market in zip(
+            numbers, markets_of(self._board, np.array(numbers), self._settings), strict=True
+        ):
+            self._offered[number] = (market.kickoff.timestamp(), market.evidence) if market else (0.0, 0.0)
+            if not self._check(self._board.matches[number], now) and market:
+                markets.append(market)
+        return markets
+
+    def _check(self, match: Quoted, now: float) -> bool:
+        """Whether the ledger has all that the match has to offer."""
+        (kickoff, evidence), listing = self._offered[match.number], match.listing
+        home, away = (
+            self._teams.find(listing.pool, listing.home),
+            self._teams.find(listing.pool, listing.away),
+        )
+        known = (
+            None if home is None or away is None else self._markets.find(home, away, kickoff, match.neutral)
+        )
+        if is_recorded := evidence <= (known.evidence if known else 0):
+            del self._offered[match.number]
+            self.recorded[match.number] = None
+        self._board.wake[match.number] = now + (KEEP if is_recorded else RECHECK)
+        return is_recorded

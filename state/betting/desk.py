@@ -1,0 +1,292 @@
+"""The desk: batches of prices and the time in, signals and ledger facts out."""
+
+import math
+from collections import Counter
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from ...models.betting.messages import OUTCOMES, Explanation, Reason, Signal, UnmatchedName
+from ...models.betting.prices import unpack
+from ...models.betting.reasons import TEXT, Why
+from ...models.betting.settings import STRATEGIES, BettingSettings
+from ...models.events import kickoff_on
+from ...models.ledger import FORMAT, Record
+from ...models.names import tidy
+from ...models.system import Ints
+from ..fixtures import DAY, same_day
+from ..history import Changes, moment
+from ..ratings import Ratings
+from .bets import Bets
+from .board import Board, Quoted
+from .closing import QUIET, Closer
+from .markets import Markets
+from .outlooks import Outlooks, obstacle
+from .signalling import VERSIONS_AN_EPOCH, Signaller
+
+#: A coming match that nobody has quoted for this long is forgotten.
+ABANDONED_AFTER = 30 * DAY
+MAX_UNMATCHED = 1000
+
+
+class Priced(NamedTuple):
+    signals: list[Signal]
+    #: Bets placed and markets closed, for the ledger.
+    record: Record | None
+
+
+class Desk:
+    def __init__(self, ratings: Ratings, markets: Markets, bets: Bets, settings: BettingSettings) -> None:
+        self._ratings, self._teams = ratings, ratings.history.teams
+        self._board = Board(self._teams)
+        self._outlooks = Outlooks(self._board, ratings, markets, settings)
+        self._signaller = Signaller(self._board, self._outlooks, ratings, bets, settings.max_quote_age)
+        self._closer = Closer(self._board, self._teams, markets, settings)
+        #: The number of takeovers in the ledger.
+        self.epoch = 0
+        #: The matches that had not kicked off when last priced, and when their prices last changed.
+        self._coming: dict[int, float] = {}
+        #: Signals to withdraw, unless the next pricing opens them.
+        self._owed: dict[str, Signal] = {}
+        self._unmatched = Counter[tuple[str, str]]()
+        self._wake, self._quiet = math.inf, QUIET
+
+    @property
+    def latest(self) -> float:
+        """The latest time on any quote so far; -inf before the first."""
+        return self._board.latest
+
+    @property
+    def refused(self) -> int:
+        """The number of quotes ignored because the board was at one of its limits."""
+        return self._board.refused
+
+    def take(self, batch: bytes, now: float) -> None:
+        """Takes in a message from `pack` or `snapshot`. Raises ValueError if it is neither."""
+        self._board.take(unpack(batch), now)
+        # The event clock stands still between events, so there is no waiting for quiet.
+        self._wake, self._quiet = -math.inf, 0.0 if now == math.inf else QUIET
+
+    def price(self, now: float) -> Priced:
+        """What has changed for consumers and for the ledger since the last call."""
+        if now < self._wake or now == -math.inf:
+            return Priced([], None)
+        now, board = float(now), self._board
+        self._refresh(now)
+        signals, bets, markets = [], [], []
+        if len(due := np.flatnonzero(board.wake <= now)):
+            is_touched, gathered = board.wake[due] == -np.inf, board.gather(due)
+            has_passed = gathered.kickoffs <= now
+            live = self._still_coming(due, is_touched, has_passed, now)
+            if len(live):
+                gathered = gathered if len(live) == len(due) else board.gather(live)
+                picks, ages = self._outlooks.picks(live, gathered, self._signaller.shown[live], now)
+                signals, bets = self._signaller.announce(live, picks, ages, gathered.kickoffs, now)
+                self._drop(self._abandoned(live[ages == np.inf], now))
+            if has_passed.any():
+                markets, done = self._closer.attend(due[has_passed], is_touched[has_passed], now, self._quiet)
+                self._drop(done)
+        if self._owed:
+            signals += self._settle_debts(now)
+        self._wake = float(board.wake.min(initial=np.inf))
+        return Priced(signals, Record(format=FORMAT, markets=markets, bets=bets) if markets or bets else None)
+
+    def _refresh(self, now: float) -> None:
+        self._outlooks.refresh(now)
+        self._signaller.make_room()
+
+    def _still_coming(self, due: Ints, is_touched: np.ndarray, has_passed: np.ndarray, now: float) -> Ints:
+        """Updates `_coming`. Returns the due matches that are in it or have just left it."""
+        quoted = due[is_touched & ~has_passed].tolist()
+        self._coming.update(dict.fromkeys(quoted, now))
+        self._closer.forget(quoted)
+        if not has_passed.any():
+            return due
+        started = [
+            number for number in due[has_passed].tolist() if self._coming.pop(number, None) is not None
+        ]
+        return np.sort(np.append(due[~has_passed], started)) if started else due[~has_passed]
+
+    def _abandoned(self, unpriced: Ints, now: float) -> list[int]:
+        gone = []
+        for number in unpriced.tolist():
+            if (end := self._coming.get(number, math.inf) + ABANDONED_AFTER) <= now:
+                gone.append(number)
+                del self._coming[number]
+            self._board.wake[number] = min(self._board.wake[number], end)
+        return gone
+
+    def _drop(self, numbers: list[int]) -> None:
+        if numbers:
+            for number in numbers:
+                self._count_unmatched(self._board.matches[number], self._unmatched)
+            if len(self._unmatched) > 2 * MAX_UNMATCHED:
+                self._unmatched = Counter(dict(self._still_unmatched(self._unmatched)[:MAX_UNMATCHED]))
+            self._signaller.forget(numbers)
+            self._board.drop(numbers)
+
+    def _settle_debts(self, now: float) -> list[Signal]:
+        for signal in self._signaller.open.values():
+            self._owed.pop(signal.signal_id, None)
+        owed, self._owed, withdrawals = self._owed, {}, []
+        for signal in owed.values():
+            _, reasons = self._reasons(signal.pool, signal.home, signal.away, now, signal.kickoff.timestamp())
+            why = Why[reasons[STRATEGIES.index(signal.strategy)].code.upper()]
+            withdrawals.append(
+                self._signaller.withdrawal(signal, Why.MERGED if why == Why.OPEN else why, now)
+            )
+        return withdrawals
+
+    def lead(self, now: float) -> None:
+        """Makes the next `price` say again all that an earlier leader may have left unsaid."""
+        self._signaller.version = max(self._signaller.version, self.epoch * VERSIONS_AN_EPOCH)
+        known = {signal.signal_id: signal for signal in (*self._owed.values(), *self._signaller.start_over())}
+        # A signal with no bet in the ledger was never published.
+        self._owed = {
+            one.signal_id: known.get(one.signal_id, one) for one in self._signaller.ledgers_signals(now)
+        }
+        self._board.rouse(self._coming_numbers())
+        self._closer.reopen()
+        self._wake = -math.inf
+
+    def snapshot(self) -> list[bytes]:
+        """Every price that is not yet summed up in the ledger, for `take`."""
+        matches, recorded, wake = self._board.matches, self._closer.recorded, self._board.wake
+        return self._board.snapshot(
+            match for number, match in matches.items() if number not in recorded or wake[number] == -np.inf
+        )
+
+    def _coming_numbers(self) -> Ints:
+        return np.fromiter(self._coming, np.intp, len(self._coming))
+
+    def history_changed(self, changes: Changes) -> None:
+        if changes.moved and self._board.matches:
+            self._owed |= {signal.signal_id: signal for signal in self._signaller.start_over()}
+            self._closer.forget(list(self._board.matches))
+            self._coming.clear()
+            self._board.regroup()
+            self._wake = -math.inf
+        elif self._coming:
+            self._outlooks.ledger_changed(self._coming_numbers(), changes)
+            self._wake = float(self._board.wake.min())
+
+    def ratings_changed(self, changes: Changes) -> None:
+        self._signaller.ratings_changed()
+        if self._coming:
+            # Again, since a match priced during the fold was looked up against the ratings before it.
+            self._outlooks.ledger_changed(coming := self._coming_numbers(), changes)
+            self._outlooks.ratings_changed(coming, everything=bool(changes.moved))
+            self._wake = -math.inf
+
+    def open_signals(self) -> list[Signal]:
+        """As last published, by kick-off."""
+        return sorted(self._signaller.open.values(), key=lambda signal: (signal.kickoff, signal.signal_id))
+
+    def why(self, pool: str, home: str, away: str, now: float, day: date | None = None) -> Explanation:
+        """Why each strategy has no signal on these teams' match: that day's, or else their next."""
+        time = None if day is None else kickoff_on(day).timestamp()
+        kickoff, reasons = self._reasons(pool, home, away, float(now), time)
+        teams = ((self._teams.find(pool, name), name) for name in (home, away))
+        home, away = (name if team is None else self._teams.names[team] for team, name in teams)
+        when = None if kickoff is None else moment(kickoff)
+        return Explanation(pool, home, away, when, dict(zip(STRATEGIES, reasons, strict=True)))
+
+    def _reasons(
+        self, pool: str, home: str, away: str, now: float, time: float | None
+    ) -> tuple[float | None, list[Reason]]:
+        match, is_reversed = self._find(pool, home, away, now, time)
+        if match and not is_reversed:
+            self._refresh(now)
+            numbers = np.array([match.number])
+            gathered = self._board.gather(numbers)
+            picks, _ = self._outlooks.picks(numbers, gathered, self._signaller.shown[numbers], now)
+            signals = (
+                self._signaller.open.get((match.number, strategy)) for strategy in range(len(STRATEGIES))
+            )
+            reasons = [
+                self._reason(Why(pick["why"]), pool, (home, away), pick, signal)
+                for pick, signal in zip(picks[0], signals, strict=True)
+            ]
+            return float(gathered.kickoffs[0]), reasons
+        teams = self._teams.find(pool, home), self._teams.find(pool, away)
+        why = obstacle(
+            self._ratings, *teams, (now if time is None else time) if now > -math.inf else 0.0, False
+        )
+        if why == Why.OPEN:
+            is_past = time is not None and time <= now
+            why = Why.REVERSED if is_reversed else Why.STARTED if is_past else Why.NO_QUOTES
+        return None, [self._reason(why, pool, (home, away))] * len(STRATEGIES)
+
+    def _find(
+        self, pool: str, home: str, away: str, now: float, time: float | None
+    ) -> tuple[Quoted | None, bool]:
+        """The quoted match that is meant, and whether it is quoted only the other way round."""
+        try:
+            sides = self._board.key_of(pool, home), self._board.key_of(pool, away)
+        except ValueError:
+            return None, False
+        matches = [
+            (
+                match.sides != sides and not match.neutral,
+                match.kickoff <= now,
+                abs(match.kickoff - now),
+                match.number,
+            )
+            for match in self._board.between(pool, sides)
+            if time is None or same_day(match.kickoff, time)
+        ]
+        return (self._board.matches[min(matches)[-1]], min(matches)[0]) if matches else (None, False)
+
+    def _reason(
+        self,
+        why: Why,
+        pool: str,
+        names: tuple[str, str],
+        pick: np.void | None = None,
+        signal: Signal | None = None,
+    ) -> Reason:
+        text = TEXT[why]
+        if why == Why.UNKNOWN_TEAM:
+            for name in names:
+                if self._ratings.find(pool, name) is None:
+                    similar = self._suggestions(pool, name)
+                    text += f' Nothing is known of "{name}"' + (
+                        f'; is it "{similar[0]}"?' if similar else "."
+                    )
+        elif why == Why.NO_EDGE and pick is not None:
+            text += (
+                f" The nearest is {OUTCOMES[pick['outcome']]} at {pick['odds']:g} with "
+                f"{self._board.books.names[pick['book']]}, which would need {pick['min_odds']:.2f}."
+            )
+        return Reason(why.code, text, signal if why == Why.OPEN else None)
+
+    def _suggestions(self, pool: str, name: str) -> list[str]:
+        from ...models.similar import close_names
+
+        rated = self._ratings.rated().tolist()
+        return close_names(
+            name, (self._teams.names[team] for team in rated if self._teams.pool_of(team) == pool)
+        )
+
+    def _count_unmatched(self, match: Quoted, counts: Counter[tuple[str, str]]) -> None:
+        for name in (match.listing.home, match.listing.away):
+            if self._ratings.find(match.listing.pool, name) is None:
+                counts[match.listing.pool, tidy(name)] += self._board.quotes_for(match)
+
+    def _still_unmatched(self, counts: Counter[tuple[str, str]]) -> list[tuple[tuple[str, str], int]]:
+        return [
+            (name, count)
+            for name, count in counts.most_common()
+            if count and self._ratings.find(*name) is None
+        ]
+
+    def unmatched(self, limit: int = 20) -> list[UnmatchedName]:
+        """The names that quotes use most and that no rated team goes by."""
+        counts = self._unmatched.copy()
+        for number in self._coming:
+            self._count_unmatched(self._board.matches[number], counts)
+        return [
+            UnmatchedName(pool, name, count, self._suggestions(pool, name))
+            for (pool, name), count in self._still_unmatched(counts)[:limit]
+        ]
