@@ -37,42 +37,42 @@ PROVISIONAL_MATCHES = 10
 class Parameters(NamedTuple):
     """Fitted by benchmarks/fit_forecasts.py, on matches before July 2012."""
 
-    new_variance: float = 0.0617  # of a new team
-    max_variance: float = 0.874  # also of a new team whose first opponent is in no league
-    new_deficit: float = 0.217  # how far below its opponent's league a new team starts
-    match_variance: float = 0.000859  # added by each match
-    year_variance: float = 0.0208  # added by a year outside league football
-    break_variance: float = 0.00313  # added by a summer
-    move_variance: float = 0.00388  # added by a change of league, or an absence
-    shock: float = 0.936  # how far a surprising score raises the variance
+    new_variance: float = 0.0606  # of a new team
+    max_variance: float = 0.885  # also of a new team whose first opponent is in no league
+    new_deficit: float = 0.215  # how far below its opponent's league a new team starts
+    match_variance: float = 0.000849  # added by each match
+    year_variance: float = 0.0218  # added by a year outside league football
+    break_variance: float = 0.00327  # added by a summer
+    move_variance: float = 0.00385  # added by a change of league, or an absence
+    shock: float = 0.972  # how far a surprising score raises the variance
     match_shrink: float = 0.0106  # the share of form that a match takes back
-    break_shrink: float = 0.68  # and a summer
-    absence_shrink: float = 0.423  # how far a team that comes back is taken for a new one
-    move_caution: float = 0.552  # the share of DIVISION_GAP assumed between leagues not yet told apart
-    usual_rate: float = 0.0664
-    level_rate: float = 0.222
-    tempo_rate: float = 0.0171
-    tempo_mixing: float = 0.0191
-    home_rate: float = 0.0103
-    home_mixing: float = 0.125
-    win_weight: float = 0.254  # what a win counts for beyond its goals
-    draw_width: float = 0.682
-    gap_draws: float = 0.0419  # how the draw's band widens in a mismatch
+    break_shrink: float = 0.672  # and a summer
+    absence_shrink: float = 0.419  # how far a team that comes back is taken for a new one
+    move_caution: float = 0.55  # the share of DIVISION_GAP assumed between leagues not yet told apart
+    usual_rate: float = 0.064
+    level_rate: float = 0.217
+    tempo_rate: float = 0.0174
+    tempo_mixing: float = 0.0192
+    home_rate: float = 0.01
+    home_mixing: float = 0.109
+    win_weight: float = 0.256  # what a win counts for beyond its goals
+    draw_width: float = 0.683
+    gap_draws: float = 0.0421  # how the draw's band widens in a mismatch
     slope: float = 1.27  # log-odds for a unit of strength
-    caution: float = 1.02  # how far uncertainty flattens a forecast
-    outlier: float = 6.95  # the most that a score can count for, in standard deviations
+    caution: float = 0.927  # how far uncertainty flattens a forecast
+    outlier: float = 6.82  # the most that a score can count for, in standard deviations
 
 
 class Market(NamedTuple):
     """What `informed` adds to Parameters. They act only on matches that had prices."""
 
-    market_weight: float = 191.0  # 1 / the variance of the market's error on the gap
-    market_scale: float = 0.959  # how much of the market's gap is believed
-    market_variance: float = 0.000355  # added before each price
-    market_goals: float = 0.0246  # what a score still teaches after the price
-    market_home_rate: float = 0.0773
-    market_tempo_rate: float = 0.0303
-    market_usual_rate: float = 0.0382
+    market_weight: float = 187.0  # 1 / the variance of the market's error on the gap
+    market_scale: float = 0.963  # how much of the market's gap is believed
+    market_variance: float = 0.000346  # added before each price
+    market_goals: float = 0.025  # what a score still teaches after the price
+    market_home_rate: float = 0.0764
+    market_tempo_rate: float = 0.0369
+    market_usual_rate: float = 0.0375
 
 
 # Steps are called only from `fold` and `foresee`, and cached inside them. Without wrappers for Python
