@@ -10,7 +10,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from math import comb
+from math import comb, factorial
 from multiprocessing import get_context
 
 import numpy as np
@@ -127,6 +127,7 @@ def main():
         add(teams, "full recursion", peer, "")
         add(teams, "formline", own, f"{peer[1] / own[1]:.1f} times as fast; same counts")
     run = measure(analyse, small, simulated(largest, chances=CHANCES))
+    assert not run[0].exact or sum(map(int, run[0].spectrum)) == factorial(largest)
     add(largest, "whole analysis", run, "exact" if run[0].exact else run[0].reason)
     run = measure(estimated, small, simulated(36, chances=CHANCES))
     add(36, "whole analysis", run, f"estimated; error of ξ {run[0].error:.4f}")
