@@ -22,7 +22,7 @@ _STATUSES = {
     "EXTRA_TIME": "live",
     "PENALTY_SHOOTOUT": "live",
     "FINISHED": "finished",
-    "SUSPENDED": "abandoned",
+    "SUSPENDED": "live",
     "POSTPONED": "postponed",
     "CANCELLED": "void",
     "AWARDED": "awarded",

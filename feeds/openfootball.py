@@ -30,6 +30,7 @@ _ZONES = (
 _FINALS = re.compile(r"(FIFA |UEFA )?(Club )?(World Cup|Euro|Copa América)")
 #: "W73" is the winner of match 73, "2A" the runner-up of group A.
 _UNDECIDED = re.compile(r"[WL]\d+|\d[A-L](/[A-L])*|N\.N\.")
+_MATCHDAY = re.compile(r"(?:Matchday|Round|Jornada) (\d\d?)|(\d\d?)\. (?:Round|Runde|Spieltag)")
 
 
 class _Team(Struct):
@@ -46,6 +47,7 @@ class _Match(Struct):
     team1: str | _Team
     team2: str | _Team
     time: str | None = None
+    round: str | int | None = None
     score: _Score | list[int] | None = None
     score1: int | None = None
     score2: int | None = None
@@ -63,6 +65,10 @@ def read(document: dict[str, Any], source: Source) -> Iterator[Result]:
     if not order and isinstance(items, list):
         order, _ = dates.date_order([(str(m.get("date")), "") for m in items if isinstance(m, dict)], None)
 
+    overran = _dated_a_year_early(items)
+    if overran:
+        source.note("its closing rounds are dated before its opening round, so they were moved on by a year")
+
     def team(given: str | _Team) -> str:
         name = cells.name(given if isinstance(given, str) else given.name)
         # UEFA files add a country, "Arsenal FC (ENG)", to the name that the league files use.
@@ -72,11 +78,33 @@ def read(document: dict[str, Any], source: Source) -> Iterator[Result]:
         home, away = team(match.team1), team(match.team2)
         if _UNDECIDED.fullmatch(home) or _UNDECIDED.fullmatch(away):
             return None
-        kickoff = dates.kickoff(match.date, match.time or "", zone, order or "dmy")
+        day = overran.get((str(match.round), match.date), match.date)
+        kickoff = dates.kickoff(day, match.time or "", zone, order or "dmy")
         neutral = bool(_FINALS.fullmatch(competition))
         return Match(place, competition, season, kickoff, home, away, *_outcome(match), neutral)
 
     return payload_results(items, _Match, to_match, source)
+
+
+def _dated_a_year_early(items: Any) -> dict[tuple[str, str], str]:
+    """The true date of each (round, date) that has the season's first year in place of its second.
+
+    openfootball takes July and August for the start of a season, and so dates the matches that
+    finished 2019-20 in the summer of 2019.
+    """
+    dated = []
+    for item in items if isinstance(items, list) else ():
+        name, day = (str(item.get(key)) if isinstance(item, dict) else "" for key in ("round", "date"))
+        if (number := _MATCHDAY.fullmatch(name)) and re.fullmatch(r"\d{4}-\d\d-\d\d", day):
+            dated.append((int(number[1] or number[2]), name, day))
+    if not (opening := min((day for number, _, day in dated if number == 1), default=None)):
+        return {}
+    halfway = max(number for number, _, _ in dated) / 2
+    return {
+        (name, day): f"{int(day[:4]) + 1}{day[4:]}"
+        for number, name, day in dated
+        if number > max(halfway, 10) and f"{opening[:4]}-07" < day < opening
+    }
 
 
 def _flatten(rounds: Any) -> list[Any] | None:

@@ -60,6 +60,8 @@ def find_books(header: Sequence[str], columns: Columns, any_prefix: bool) -> lis
 
 
 def _name_book(label: str, any_prefix: bool) -> tuple[str, bool] | None:
+    if any_prefix and label in ("p", "pc"):  # football-data.co.uk's other prefix for Pinnacle.
+        return "pinnacle", label == "pc"
     label, says_odds = _ODDS_WORDS.subn("", label)
     label, closing = re.subn(r"closing|close", "", label)
     if label not in KNOWN and label.endswith("c") and (any_prefix or label[:-1] in KNOWN):

@@ -55,7 +55,7 @@ def find_sources(sources: Iterable[Any], report: Report) -> list[Any]:
         if isinstance(source, list | tuple):
             found += find_sources(source, report)
         elif not isinstance(source, str | os.PathLike):
-            if not hasattr(source, "columns"):
+            if not hasattr(type(source), "columns"):
                 raise TypeError(f"a source is a path or a data frame, not {type(source).__name__}")
             found.append(source.collect() if hasattr(type(source), "collect") else source)
         elif str(source) != "-" and os.path.isdir(source):  # noqa: PTH112 (Path.is_dir can raise)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 #: A line number, or words such as "match 3" where a source has no useful lines.
 Place = int | str
+_MAX_MESSAGE = 1200
 
 
 class FeedError(ValueError):
@@ -61,5 +62,6 @@ def quoted(value: object) -> str:
 
 
 def printable(text: str) -> str:
-    """`text` with its control characters spelt out, so that a file cannot drive the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    """`text` cut short and with control characters spelt out, so that a file cannot drive the terminal."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: _MAX_MESSAGE + 1])
+    return shown[:_MAX_MESSAGE] + "…" * (len(shown) > _MAX_MESSAGE)

@@ -11,6 +11,8 @@ from .options import Source
 from .report import FeedError, Place
 
 MAX_COLUMNS = 2_000
+MAX_CELLS = 50_000_000
+MAX_LINES_IN_CELL = 100
 MAX_TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
 
@@ -39,6 +41,7 @@ def text_table(text: str, source: Source) -> Table:
         if delimiter in lines[number]
     )
     (number, delimiter), header, columns = _find_header(candidates, source)
+    check_cells(len(lines), len(header))
     source.report.skipped += number
     if '"' in text:
         return Table(header, columns, lambda _: _quoted_rows(lines, number + 1, delimiter, source))
@@ -46,6 +49,13 @@ def text_table(text: str, source: Source) -> Table:
     return Table(
         header, columns, lambda wanted: enumerate([s.split(delimiter, wanted) for s in body], number + 2)
     )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise FeedError(
+            f"it has {rows:,} rows of {columns:,} columns, empty ones included; the limit is {MAX_CELLS:,} cells"
+        )
 
 
 def _split_line(line: str, delimiter: str) -> list[str]:
@@ -64,7 +74,7 @@ def _quoted_rows(lines: list[str], start: int, delimiter: str, source: Source) -
         elif line.count('"') % 2 == 0:
             yield start + 1, _split_line(line, delimiter)
         else:
-            rest = (lines[number] + "\n" for number in range(start, len(lines)))
+            rest = (line + "\n" for line in lines[start : start + MAX_LINES_IN_CELL])
             reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
             try:
                 yield start + 1, next(reader)
@@ -125,5 +135,6 @@ def frame_table(frame: Any, source: Source) -> Table:
 def record_table(records: Sequence[tuple[Place, dict[str, Any]]], source: Source) -> Table:
     header = list({name: None for _, record in records for name in record})[: MAX_COLUMNS + 1]
     _find_header([(0, header)], source)
+    check_cells(len(records), len(header))
     rows = ((place, [record.get(name) for name in header]) for place, record in records)
     return grid_table([("header", header), *rows], source)

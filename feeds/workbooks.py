@@ -9,9 +9,9 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook
 
 from .report import FeedError
+from .tables import check_cells
 
 MAX_UNPACKED_BYTES = 500_000_000
-MAX_CELLS = 30_000_000
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -21,7 +21,8 @@ def sheets(data: bytes) -> list[tuple[str, list[list[Any]]]]:
         if data.startswith(b"PK"):
             _check_size(ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        found = [(n, book.get_sheet_by_name(n).to_python(skip_empty_area=False)) for n in book.sheet_names]
+        loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        found = [(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in loaded]
     except FeedError:
         raise
     except _DAMAGE as error:
@@ -40,8 +41,4 @@ def _check_size(archive: ZipFile) -> None:
             corner = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,8})"', sheet.read(4096))
         if corner:
             columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-            if columns * int(corner[2]) > MAX_CELLS:
-                raise FeedError(
-                    f"a sheet reaches cell {(corner[1] + corner[2]).decode()}; the limit is {MAX_CELLS:,} "
-                    "cells, so delete the unused rows and columns"
-                )
+            check_cells(int(corner[2]), columns)

@@ -72,19 +72,17 @@ class Team:
 def teams_in(events: Iterable[Event], team_of: Callable[[str, str], str]) -> list[Team]:
     """The teams that results and quotes name. `team_of(pool, name)` applies the known aliases."""
     named: dict[str, dict[str, list[Result | Quote]]] = defaultdict(lambda: defaultdict(list))
-    home = away = kickoff = pool = None
+    last: Result | Quote | None = None
     for event in events:
-        if type(event) is Result or (
-            # A match's many quotes follow one another, and say no more about its teams than the first.
-            type(event) is Quote
-            and not (
-                event.kickoff == kickoff and event.home == home and event.away == away and event.pool == pool
-            )
-        ):
-            home, away, kickoff, pool = event.home, event.away, event.kickoff, event.pool
-            names = named[pool]
-            names[home].append(event)
-            names[away].append(event)
+        if type(event) is Result:
+            last = event if event.status == "finished" else None
+        elif type(event) is not Quote or (last and _is_same_match(event, last)):
+            continue  # A match's many quotes follow one another, and the first says all there is to know.
+        else:
+            last = event
+        names = named[event.pool]
+        names[event.home].append(event)
+        names[event.away].append(event)
     teams: dict[tuple[str, str], Team] = {}
     for pool, names in named.items():
         directory: dict[str, Team] = {}
@@ -93,3 +91,7 @@ def teams_in(events: Iterable[Event], team_of: Callable[[str, str], str]) -> lis
             directory[name] = teams.setdefault((pool, shown), Team(pool, shown, directory))
             directory[name].events += its_events
     return list(teams.values())
+
+
+def _is_same_match(a: Result | Quote, b: Result | Quote) -> bool:
+    return a.kickoff == b.kickoff and a.home == b.home and a.away == b.away and a.pool == b.pool

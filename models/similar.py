@@ -7,7 +7,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -40,6 +39,7 @@ _SPELLINGS = {
     "cologne": "koln",
     "nuremberg": "nurnberg",
     "gladbach": "monchengladbach",
+    "mgladbach": "monchengladbach",
     "ath": "atletico",
     "athletic": "atletico",
 }
@@ -48,11 +48,17 @@ _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"
 CLOSE = 0.6
 
 
+#: A name is compared with at most this many of the names that begin as it does, its nearest in order.
+_NEIGHBOURS = 60
+
+
 class _Name(NamedTuple):
     words: tuple[str, ...]
     side: frozenset[str]
     initials: frozenset[str]
-    years: frozenset[str]
+    numbers: frozenset[str]
+    #: How its telling words begin. Two names with none in common are not worth comparing.
+    starts: frozenset[str]
 
 
 def _words(name: str) -> list[str]:
@@ -64,16 +70,21 @@ def _words(name: str) -> list[str]:
     return [_SPELLINGS.get(word, word) for word in words]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def _parse(name: str) -> _Name:
     found = _words(name)
     named = [word for word in found if word not in _SIDES]
     words = [word for word in named if word not in _FILLER and not word.isdecimal()] or found
+    # The 1 of "1. FC Köln" is part of its legal form, and 1899 may be written 99.
+    numbers = (word for at, word in enumerate(named) if word.isdecimal() and (at, word) != (0, "1"))
+    initials = frozenset("".join(word[0] for word in form) for form in (named, words) if len(form) > 2)
+    telling = [word for word in words if word not in _COMMON]
     return _Name(
         tuple(words),
         frozenset(_SIDES[word] for word in found if word in _SIDES),
-        frozenset("".join(word[0] for word in form) for form in (named, words) if len(form) > 2),
-        frozenset(word[-2:] for word in named if word.isdecimal() and len(word) > 1),
+        initials,
+        frozenset(re.sub(r"^1[89](?=\d\d$)", "", number) for number in numbers),
+        frozenset(word[:3] for word in (*(telling or words), *initials, "".join(telling))) - {""},
     )
 
 
@@ -82,7 +93,7 @@ def _word_similarity(one: str, other: str) -> float:
     short, long = sorted((one, other), key=len)
     if short == long:
         return 1.0
-    if short[:1] != long[:1]:
+    if short[:1] != long[:1] or not (short + long).isalpha():
         return 0.0
     if len(short) >= 5 and OSA.distance(short, long, score_cutoff=2) <= 1 + (len(short) >= 10):
         return 0.85
@@ -104,9 +115,9 @@ def similarity(one: str, other: str) -> float:
     0.0
     """
     a, b = _parse(one), _parse(other)
-    if len(a.words) > len(b.words):
+    if (len(a.words), len("".join(a.words))) > (len(b.words), len("".join(b.words))):
         a, b = b, a
-    if not a.words or a.side != b.side or (a.years and b.years and a.years != b.years):
+    if not a.words or a.side != b.side or (a.numbers and b.numbers and a.numbers != b.numbers):
         return 0.0
     if "".join(a.words) == "".join(b.words):
         return 1.0
@@ -121,11 +132,10 @@ def similarity(one: str, other: str) -> float:
         scores.append(score)
     if _PLACES.intersection(spare) or (spare and _COMMON.issuperset(a.words)):
         return 0.0
-    if len(scores) == 1 and scores[0] < 0.85:
-        # A lone word that begins another is usually another place: Chester, Niger, Dominica.
-        word = a.words[0]
-        if not any(len(word) >= 5 and w.startswith(word[:-1]) and len(w) - len(word) <= 3 for w in b.words):
-            return 0.0
+    # A short lone word that begins another is usually another place (Chester, Niger), unless German.
+    lone = a.words[0]
+    if len(scores) == 1 and scores[0] < 0.85 and len(lone) < 8 and f"{lone}er" not in b.words:
+        return 0.0
     if all(len(word) < 3 or word in _COMMON for word in a.words) and min(scores) < 1:
         return 0.0
     return sum(scores) / len(scores) - sum(0.05 if word in _COMMON else 0.12 for word in spare)
@@ -146,12 +156,15 @@ def adds_a_word(one: str, other: str) -> bool:
 def alike_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
     """The pairs of close names, closest first. Only names with words that begin alike are compared."""
     by_start = defaultdict(list)
-    for name in sorted(names):
-        parsed = _parse(name)
-        telling = [word for word in parsed.words if word not in _COMMON] or parsed.words
-        for start in {word[:3] for word in (*telling, *parsed.initials, "".join(parsed.words))}:
+    for name in sorted(names, key=lambda name: (_parse(name).words, name)):
+        for start in _parse(name).starts:
             by_start[start].append(name)
-    pairs = {pair for alike in by_start.values() for pair in combinations(alike, 2)}
+    pairs = {
+        (name, other)
+        for alike in by_start.values()
+        for at, name in enumerate(alike, 1)
+        for other in alike[at : at + _NEIGHBOURS]
+    }
     close = [pair for pair in pairs if similarity(*pair) >= CLOSE]
     return sorted(close, key=lambda pair: (-similarity(*pair), pair))
 
@@ -162,7 +175,9 @@ def close_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     >>> close_names("Man Utd", ["Manchester City FC", "Manchester United FC", "Leeds United FC"])
     ['Manchester United FC']
     """
-    scored = ((similarity(name, other), other) for other in known if other != name)
+    starts = _parse(name).starts
+    near = (other for other in known if not starts.isdisjoint(_parse(other).starts) and other != name)
+    scored = ((similarity(name, other), other) for other in near)
     return [
         other for _, other in sorted((-score, other) for score, other in scored if score >= CLOSE)[:limit]
     ]
