@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..system import Floats, Ints
 from .reasons import Why
 
-Prices = NDArray[np.void]
+Prices = NDArray[Any]
 Picks = NDArray[np.void]
 
 PRICE = np.dtype(
@@ -148,7 +148,7 @@ def choose(
     model_weight: float,
     shown: Picks,
     now: float,
-    rules: tuple[float, float, float, float, float],
+    rules: tuple[float, ...],
 ) -> tuple[Picks, Floats]:
     """Each match's pick for each strategy, and when the first of its prices grows too old.
 

@@ -142,11 +142,10 @@ class Bets:
             return -1.0, VOID, -1, -1
         if report.status != "finished":
             return _UNGRADED if report.status in ("scheduled", "live") else (-1.0, VOID, -1, -1)
-        closing, market = -1.0, self._markets.find(report.home, report.away, report.time, report.neutral)
-        if market and self._markets.priced_at[market.number] > bet.priced_at:
-            closing = market.market[bet.outcome if market.home == bet.home else 2 - bet.outcome]
+        market = self._markets.of(report)
+        closing = market and self._markets.closing(market, bet.home, bet.outcome, bet.priced_at)
         outcome = 1 - (goals[0] > goals[1]) + (goals[0] < goals[1])
-        return closing, WON if outcome == bet.outcome else LOST, *goals
+        return closing or -1.0, WON if outcome == bet.outcome else LOST, goals[0], goals[1]
 
     def _decided(self, numbers: Ints) -> tuple[np.ndarray, Floats, np.ndarray, Floats]:
         """Of these bets, those won or lost: their rows, net odds, whether won, and closing-line values."""
@@ -247,5 +246,5 @@ class Bets:
         is_recent = rows["kickoff"] > now - DAY
         numbers = np.flatnonzero(is_recent | (rows["grade"]["verdict"] == UNSETTLED))
         bets = (self._filed[number] for number in numbers.tolist())
-        is_unclosed = [not self._markets.find(bet.home, bet.away, bet.time, bet.neutral) for bet in bets]
+        is_unclosed = [not self._markets.of(bet) for bet in bets]
         return numbers[is_recent[numbers] | np.array(is_unclosed, bool)]

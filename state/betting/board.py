@@ -1,15 +1,15 @@
 """The quoted matches and their prices. Taking a batch again changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from ...models.betting.margins import fair_chances
-from ...models.betting.prices import ROW, Batch, Listing, read_listing, split
+from ...models.betting.prices import ROW, Batch, Listing, columns, read_listing, split
 from ...models.betting.strategies import PRICE, Prices
-from ...models.events import AVERAGE_PRICE, BEST_PRICE
+from ...models.events import AVERAGE_PRICE, BEST_PRICE, Quote
 from ...models.names import name_key, tidy
 from ...models.system import Floats, Ints
 from ..fixtures import same_day
@@ -92,6 +92,14 @@ class Board:
         self._prices = np.empty(0, PRICE)
         self._free, self._used = NONE, 0
 
+    @classmethod
+    def of(cls, quotes: Sequence[Quote], teams: Teams) -> "Board":
+        """A board of all these quotes, whose matches are numbered from 0."""
+        board = cls(teams, limited=False)
+        for start in range(0, len(quotes), 20_000):
+            board.take(columns(quotes[start : start + 20_000], np.inf), np.inf)
+        return board
+
     def take(self, batch: Batch, now: float) -> None:
         rows, known = batch.rows, self._numbers.get
         numbers = [self._list(key) if (number := known(key)) is None else number for key in batch.listings]
@@ -162,7 +170,8 @@ class Board:
                 return match, match.sides != sides
         number = self._spare_matches.pop() if self._spare_matches else len(self.matches)
         if number == len(self.wake):
-            self._firsts, self.wake = (with_room(a, number, number + 8) for a in (self._firsts, self.wake))
+            self._firsts = with_room(self._firsts, number, number + 8)
+            self.wake = with_room(self.wake, number, number + 8)
             self.wake[number:] = np.inf
         match = self.matches[number] = Quoted(
             number, listing, sides, kickoff, listing.neutral, listing.competition

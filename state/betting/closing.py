@@ -1,12 +1,10 @@
 """Turning the prices of matches that have kicked off into the ledger's markets, and then forgetting them."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...models.betting import pooling
-from ...models.betting.prices import columns
 from ...models.betting.settings import BettingSettings
 from ...models.betting.strategies import consensus
 from ...models.events import Quote
@@ -79,9 +77,7 @@ def markets_of(board: Board, numbers: Ints, settings: BettingSettings) -> list[M
 
 def close_all(quotes: Sequence[Quote], teams: Teams, settings: BettingSettings) -> list[Market]:
     """The markets that a desk would write, once every one of these matches had kicked off."""
-    board = Board(teams, limited=False)
-    for start in range(0, len(quotes), _CHUNK):
-        board.take(columns(quotes[start : start + _CHUNK], math.inf), math.inf)
+    board = Board.of(quotes, teams)
     numbers = np.arange(len(board.matches))
     parts = (markets_of(board, numbers[start : start + _CHUNK], settings) for start in numbers[::_CHUNK])
     return [market for part in parts for market in part if market]

@@ -1,33 +1,32 @@
 """The desk: batches of prices and the time in, signals and ledger facts out."""
 
 import math
-from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
-from ...models.betting.messages import OUTCOMES, Explanation, Reason, Signal, UnmatchedName
+from ...models.betting.messages import Explanation, Signal, UnmatchedName
 from ...models.betting.prices import unpack
-from ...models.betting.reasons import TEXT, Why
-from ...models.betting.settings import STRATEGIES, BettingSettings
+from ...models.betting.reasons import Why
+from ...models.betting.settings import BettingSettings
 from ...models.events import kickoff_on
 from ...models.ledger import FORMAT, Record
-from ...models.names import tidy
 from ...models.system import Ints
-from ..fixtures import DAY, same_day
-from ..history import Changes, moment
+from ..fixtures import DAY
+from ..history import Changes
 from ..ratings import Ratings
 from .bets import Bets
-from .board import Board, Quoted
+from .board import Board
 from .closing import QUIET, Closer
+from .explaining import Explainer
 from .markets import Markets
-from .outlooks import Outlooks, obstacle
+from .outlooks import Outlooks
 from .signalling import VERSIONS_AN_EPOCH, Signaller
+from .unmatched import Unmatched
 
 #: A coming match that nobody has quoted for this long is forgotten.
 ABANDONED_AFTER = 30 * DAY
-MAX_UNMATCHED = 1000
 
 
 class Priced(NamedTuple):
@@ -38,18 +37,19 @@ class Priced(NamedTuple):
 
 class Desk:
     def __init__(self, ratings: Ratings, markets: Markets, bets: Bets, settings: BettingSettings) -> None:
-        self._ratings, self._teams = ratings, ratings.history.teams
-        self._board = Board(self._teams)
+        teams = ratings.history.teams
+        self._board = Board(teams)
         self._outlooks = Outlooks(self._board, ratings, markets, settings)
         self._signaller = Signaller(self._board, self._outlooks, ratings, bets, settings.max_quote_age)
-        self._closer = Closer(self._board, self._teams, markets, settings)
+        self._closer = Closer(self._board, teams, markets, settings)
+        self._explainer = Explainer(self._board, self._outlooks, self._signaller, ratings)
+        self._unmatched = Unmatched(self._board, ratings)
         #: The number of takeovers in the ledger.
         self.epoch = 0
         #: The matches that had not kicked off when last priced, and when their prices last changed.
         self._coming: dict[int, float] = {}
         #: Signals to withdraw, unless the next pricing opens them.
         self._owed: dict[str, Signal] = {}
-        self._unmatched = Counter[tuple[str, str]]()
         self._wake, self._quiet = math.inf, QUIET
 
     @property
@@ -119,10 +119,7 @@ class Desk:
 
     def _drop(self, numbers: list[int]) -> None:
         if numbers:
-            for number in numbers:
-                self._count_unmatched(self._board.matches[number], self._unmatched)
-            if len(self._unmatched) > 2 * MAX_UNMATCHED:
-                self._unmatched = Counter(dict(self._still_unmatched(self._unmatched)[:MAX_UNMATCHED]))
+            self._unmatched.remember(numbers)
             self._signaller.forget(numbers)
             self._board.drop(numbers)
 
@@ -131,8 +128,10 @@ class Desk:
             self._owed.pop(signal.signal_id, None)
         owed, self._owed, withdrawals = self._owed, {}, []
         for signal in owed.values():
-            _, reasons = self._reasons(signal.pool, signal.home, signal.away, now, signal.kickoff.timestamp())
-            why = Why[reasons[STRATEGIES.index(signal.strategy)].code.upper()]
+            about = self._explainer.explain(
+                signal.pool, signal.home, signal.away, now, signal.kickoff.timestamp()
+            )
+            why = Why[about.strategies[signal.strategy].code.upper()]
             withdrawals.append(
                 self._signaller.withdrawal(signal, Why.MERGED if why == Why.OPEN else why, now)
             )
@@ -185,108 +184,10 @@ class Desk:
 
     def why(self, pool: str, home: str, away: str, now: float, day: date | None = None) -> Explanation:
         """Why each strategy has no signal on these teams' match: that day's, or else their next."""
+        self._refresh(now)
         time = None if day is None else kickoff_on(day).timestamp()
-        kickoff, reasons = self._reasons(pool, home, away, float(now), time)
-        teams = ((self._teams.find(pool, name), name) for name in (home, away))
-        home, away = (name if team is None else self._teams.names[team] for team, name in teams)
-        when = None if kickoff is None else moment(kickoff)
-        return Explanation(pool, home, away, when, dict(zip(STRATEGIES, reasons, strict=True)))
-
-    def _reasons(
-        self, pool: str, home: str, away: str, now: float, time: float | None
-    ) -> tuple[float | None, list[Reason]]:
-        match, is_reversed = self._find(pool, home, away, now, time)
-        if match and not is_reversed:
-            self._refresh(now)
-            numbers = np.array([match.number])
-            gathered = self._board.gather(numbers)
-            picks, _ = self._outlooks.picks(numbers, gathered, self._signaller.shown[numbers], now)
-            signals = (
-                self._signaller.open.get((match.number, strategy)) for strategy in range(len(STRATEGIES))
-            )
-            reasons = [
-                self._reason(Why(pick["why"]), pool, (home, away), pick, signal)
-                for pick, signal in zip(picks[0], signals, strict=True)
-            ]
-            return float(gathered.kickoffs[0]), reasons
-        teams = self._teams.find(pool, home), self._teams.find(pool, away)
-        why = obstacle(
-            self._ratings, *teams, (now if time is None else time) if now > -math.inf else 0.0, False
-        )
-        if why == Why.OPEN:
-            is_past = time is not None and time <= now
-            why = Why.REVERSED if is_reversed else Why.STARTED if is_past else Why.NO_QUOTES
-        return None, [self._reason(why, pool, (home, away))] * len(STRATEGIES)
-
-    def _find(
-        self, pool: str, home: str, away: str, now: float, time: float | None
-    ) -> tuple[Quoted | None, bool]:
-        """The quoted match that is meant, and whether it is quoted only the other way round."""
-        try:
-            sides = self._board.key_of(pool, home), self._board.key_of(pool, away)
-        except ValueError:
-            return None, False
-        matches = [
-            (
-                match.sides != sides and not match.neutral,
-                match.kickoff <= now,
-                abs(match.kickoff - now),
-                match.number,
-            )
-            for match in self._board.between(pool, sides)
-            if time is None or same_day(match.kickoff, time)
-        ]
-        return (self._board.matches[min(matches)[-1]], min(matches)[0]) if matches else (None, False)
-
-    def _reason(
-        self,
-        why: Why,
-        pool: str,
-        names: tuple[str, str],
-        pick: np.void | None = None,
-        signal: Signal | None = None,
-    ) -> Reason:
-        text = TEXT[why]
-        if why == Why.UNKNOWN_TEAM:
-            for name in names:
-                if self._ratings.find(pool, name) is None:
-                    similar = self._suggestions(pool, name)
-                    text += f' Nothing is known of "{name}"' + (
-                        f'; is it "{similar[0]}"?' if similar else "."
-                    )
-        elif why == Why.NO_EDGE and pick is not None:
-            text += (
-                f" The nearest is {OUTCOMES[pick['outcome']]} at {pick['odds']:g} with "
-                f"{self._board.books.names[pick['book']]}, which would need {pick['min_odds']:.2f}."
-            )
-        return Reason(why.code, text, signal if why == Why.OPEN else None)
-
-    def _suggestions(self, pool: str, name: str) -> list[str]:
-        from ...models.similar import close_names
-
-        rated = self._ratings.rated().tolist()
-        return close_names(
-            name, (self._teams.names[team] for team in rated if self._teams.pool_of(team) == pool)
-        )
-
-    def _count_unmatched(self, match: Quoted, counts: Counter[tuple[str, str]]) -> None:
-        for name in (match.listing.home, match.listing.away):
-            if self._ratings.find(match.listing.pool, name) is None:
-                counts[match.listing.pool, tidy(name)] += self._board.quotes_for(match)
-
-    def _still_unmatched(self, counts: Counter[tuple[str, str]]) -> list[tuple[tuple[str, str], int]]:
-        return [
-            (name, count)
-            for name, count in counts.most_common()
-            if count and self._ratings.find(*name) is None
-        ]
+        return self._explainer.explain(pool, home, away, float(now), time)
 
     def unmatched(self, limit: int = 20) -> list[UnmatchedName]:
         """The names that quotes use most and that no rated team goes by."""
-        counts = self._unmatched.copy()
-        for number in self._coming:
-            self._count_unmatched(self._board.matches[number], counts)
-        return [
-            UnmatchedName(pool, name, count, self._suggestions(pool, name))
-            for (pool, name), count in self._still_unmatched(counts)[:limit]
-        ]
+        return self._unmatched.commonest(limit)

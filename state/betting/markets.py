@@ -12,6 +12,7 @@ from ...models.bins import outcomes
 from ...models.ledger import Market
 from ...models.names import name_key
 from ...models.system import Floats, Ints, Matches
+from ..fixtures import Fixture
 from ..history import Changes, FiledMarket, History
 from ..ratings import _COLUMNS, _FORECASTS, Ratings, Refold
 from ..timeline import with_room
@@ -32,7 +33,7 @@ class Markets:
     def __init__(self, history: History, ratings: Ratings) -> None:
         self._history, self._ratings = history, ratings
         #: By market number, from 1. Its opinions end at `_ends[number]`.
-        self.priced_at = array("d", [0])
+        self._priced_at = array("d", [0])
         self._is_later, self._ends = array("b", [0]), array("q", [0])
         self._opinions, self._columns = bytearray(), array("h")
         self._column_of: dict[str, int] = {}
@@ -53,7 +54,7 @@ class Markets:
                 self._columns += self._line_up(market.books)
             self._ends.append(len(self._columns))
             self._is_later.append(market.is_later)
-            self.priced_at.append(market.priced_at)
+            self._priced_at.append(market.priced_at)
 
     def _number_books(self, books: tuple[str, ...]) -> "array[int]":
         for key in map(name_key, books):
@@ -65,6 +66,15 @@ class Markets:
         near = self._history._markets.near(home, away, time, neutral)
         return near[0] if len(near) == 1 else max(near, key=lambda m: (m.evidence, -m.number), default=None)
 
+    def of(self, fixture: Fixture) -> FiledMarket | None:
+        return self.find(fixture.home, fixture.away, fixture.time, fixture.neutral)
+
+    def closing(self, market: FiledMarket, home: int, outcome: int, priced_at: float) -> float | None:
+        """The line's chance of an outcome, if it is later than the prices from which the bet was chosen."""
+        if self._priced_at[market.number] <= priced_at:
+            return None
+        return market.market[outcome if market.home == home else 2 - outcome]
+
     def unlearn(self, refold: Refold) -> None:
         self._tally(refold, self._ratings.parameters, -1)
 
@@ -74,7 +84,7 @@ class Markets:
         self._links[known:] = 0
         if len(self._ends) > 1:
             for report in changes.risen:
-                market = self.find(report.home, report.away, report.time, report.neutral)
+                market = self.of(report)
                 self._links[report.number] = (market.number, market.home, market.market) if market else 0
         self._tally(refold, refold.parameters or self._ratings.parameters, 1)
 
@@ -102,7 +112,7 @@ class Markets:
             forecasts[flipped], targets[flipped] = forecasts[flipped, ::-1], targets[flipped, ::-1]
         is_later = np.frombuffer(self._is_later, np.bool_)[numbers]
         targets[is_later], worth = links["line"][is_later], np.where(is_later, pooling.LINE_WORTH, 1.0)
-        spans = np.frombuffer(self._ends, np.int64)[numbers[:, None] + (-1, 0)]
+        spans = np.frombuffer(self._ends, np.int64)[np.column_stack((numbers - 1, numbers))]
         columns, opinions = np.frombuffer(self._columns, np.int16), np.frombuffer(self._opinions, OPINION)
         years = (matches["day"] // _YEAR).astype(int)
         for year in sorted(set(years.tolist())):

@@ -1,5 +1,7 @@
 """Each bookmaker's latest prices, as linked lists in one array: a match costs only what it holds."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -27,7 +29,7 @@ LISTING = np.dtype(
     ],
     align=True,
 )
-Listings = NDArray[np.void]
+Listings = NDArray[Any]
 
 
 @njit(cache=True)
