@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from ..models.events import Result
+from ..models.names import tidy
 from . import cells, dates, seasons
 from .matches import Match
 from .options import Source
@@ -55,10 +56,10 @@ class _Match(Struct):
 
 
 def read(document: dict[str, Any], source: Source) -> Iterator[Result]:
-    title = cells.name(str(document.get("name") or ""))
+    title = tidy(str(document.get("name") or ""))
     stated = seasons.SEASON.search(title)
     season = seasons.stated(stated[0]) if stated else ""
-    competition = cells.name(title.replace(stated[0], "") if stated else title)
+    competition = tidy(title.replace(stated[0], "") if stated else title)
     zone = source.options.zone(next((zone for words, zone in _ZONES if re.search(words, title)), None))
     items = document["matches"] if "matches" in document else _flatten(document["rounds"])
     order = source.options.date_order

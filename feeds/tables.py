@@ -54,7 +54,8 @@ def text_table(text: str, source: Source) -> Table:
 def check_cells(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
         raise FeedError(
-            f"it has {rows:,} rows of {columns:,} columns, empty ones included; the limit is {MAX_CELLS:,} cells"
+            f"it has {rows:,} rows of {columns:,} columns, counting empty ones; "
+            f"the limit is {MAX_CELLS:,} cells"
         )
 
 

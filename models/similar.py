@@ -66,7 +66,7 @@ def _words(name: str) -> list[str]:
     plain = "".join(c for c in plain if not unicodedata.combining(c))
     # Drops the years in "VfB Leipzig (-2004)" and the stops in "F.C.".
     plain = re.sub(r"\([^()]*\d{4}\)|(?<=\b\w)\.(?=\w\b)", "", plain)
-    words: list[str] = re.findall(r"[^\W_]+", plain)
+    words: list[str] = re.findall(r"\bu\d\d\b|[^\W\d_]+|\d+", plain)
     return [_SPELLINGS.get(word, word) for word in words]
 
 
@@ -75,7 +75,7 @@ def _parse(name: str) -> _Name:
     found = _words(name)
     named = [word for word in found if word not in _SIDES]
     words = [word for word in named if word not in _FILLER and not word.isdecimal()] or found
-    # The 1 of "1. FC Köln" is part of its legal form, and 1899 may be written 99.
+    # The 1 of "1. FC Köln" is part of its legal form.
     numbers = (word for at, word in enumerate(named) if word.isdecimal() and (at, word) != (0, "1"))
     initials = frozenset("".join(word[0] for word in form) for form in (named, words) if len(form) > 2)
     telling = [word for word in words if word not in _COMMON]
@@ -83,7 +83,7 @@ def _parse(name: str) -> _Name:
         tuple(words),
         frozenset(_SIDES[word] for word in found if word in _SIDES),
         initials,
-        frozenset(re.sub(r"^1[89](?=\d\d$)", "", number) for number in numbers),
+        frozenset(numbers),
         frozenset(word[:3] for word in (*(telling or words), *initials, "".join(telling))) - {""},
     )
 
@@ -93,7 +93,7 @@ def _word_similarity(one: str, other: str) -> float:
     short, long = sorted((one, other), key=len)
     if short == long:
         return 1.0
-    if short[:1] != long[:1] or not (short + long).isalpha():
+    if short[:1] != long[:1]:
         return 0.0
     if len(short) >= 5 and OSA.distance(short, long, score_cutoff=2) <= 1 + (len(short) >= 10):
         return 0.85
@@ -103,6 +103,13 @@ def _word_similarity(one: str, other: str) -> float:
     # A contraction keeps some letters in order: Weds, Nott'm, Peterboro, Rvs, M'gladbach.
     anchored = len(short) >= 3 and (short[-1] == long[-1] or short[:3] == long[:3])
     return 0.7 if anchored and all(letter in letters for letter in short) else 0.0
+
+
+def _comparable(a: _Name, b: _Name) -> bool:
+    """A quick test that nearly every pair fails."""
+    if a.starts.isdisjoint(b.starts) or a.side != b.side:
+        return False
+    return a.numbers == b.numbers or not a.numbers or not b.numbers
 
 
 @lru_cache(maxsize=1 << 16)
@@ -117,7 +124,7 @@ def similarity(one: str, other: str) -> float:
     a, b = _parse(one), _parse(other)
     if (len(a.words), len("".join(a.words))) > (len(b.words), len("".join(b.words))):
         a, b = b, a
-    if not a.words or a.side != b.side or (a.numbers and b.numbers and a.numbers != b.numbers):
+    if not _comparable(a, b):
         return 0.0
     if "".join(a.words) == "".join(b.words):
         return 1.0
@@ -164,6 +171,7 @@ def alike_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
         for alike in by_start.values()
         for at, name in enumerate(alike, 1)
         for other in alike[at : at + _NEIGHBOURS]
+        if _comparable(_parse(name), _parse(other))
     }
     close = [pair for pair in pairs if similarity(*pair) >= CLOSE]
     return sorted(close, key=lambda pair: (-similarity(*pair), pair))
@@ -175,8 +183,8 @@ def close_names(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     >>> close_names("Man Utd", ["Manchester City FC", "Manchester United FC", "Leeds United FC"])
     ['Manchester United FC']
     """
-    starts = _parse(name).starts
-    near = (other for other in known if not starts.isdisjoint(_parse(other).starts) and other != name)
+    parsed = _parse(name)
+    near = (other for other in known if _comparable(parsed, _parse(other)) and other != name)
     scored = ((similarity(name, other), other) for other in near)
     return [
         other for _, other in sorted((-score, other) for score, other in scored if score >= CLOSE)[:limit]
