@@ -16,10 +16,10 @@ from ..models.events import Alias, Event, Quote, Result
 from ..models.ledger import Parameters
 from ..models.system import MATCH, UNKNOWN, Floats
 from .betting.controls import CONTROLS, against_the_market
+from .betting.replay import ReplayStep, play, replay_steps
 from .engine import Engine
 from .history import History
 from .ratings import MODELS
-from .replay import ReplayStep, play, replay_steps
 
 #: The replay starts this long before anything that is scored. Older matches are folded in one go.
 _RUN_UP = timedelta(days=3)
@@ -85,7 +85,7 @@ def backtest(
     ]
     forecaster, signals = _Forecaster(engine, results), []
     for step in progress(replay_steps(event for event in later if type(event) is not Alias)):
-        if step.events:
+        if not step.quotes:
             forecaster.before(step.time)
         played = list(play(engine, step))
         signals += played if keep_signals else ()

@@ -80,7 +80,7 @@ def columns(quotes: Sequence[Quote], now: float) -> Batch:
 
 def pack(quotes: Sequence[Quote], now: float) -> list[bytes]:
     """The quotes, in order, as messages that each stand alone. `now` is inf under the event clock."""
-    return split(columns(quotes, now))
+    return split(columns(quotes, now)) if quotes else []
 
 
 def split(batch: Batch) -> list[bytes]:

@@ -3,21 +3,24 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from ..models.betting.messages import Signal
-from ..models.betting.prices import pack
-from ..models.events import Alias, Event, Quote, Result, SeasonEnded
-from ..models.ledger import Record
-from .engine import MATCH_LENGTH, Engine
+from ...models.betting.messages import Signal
+from ...models.betting.prices import pack
+from ...models.events import Alias, Event, Quote, Result
+from ...models.ledger import Record
+from ..engine import MATCH_LENGTH, Engine
 
 
 class ReplayStep(NamedTuple):
     """What became known at one time, in seconds: ledger events or quotes, never both."""
 
     time: float
-    events: list[Result | Alias | SeasonEnded]
-    quotes: list[Quote]
+    events: list[Event]
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return cast(list[Quote], self.events) if type(self.events[0]) is Quote else []
 
 
 def replay_steps(events: Iterable[Event]) -> list[ReplayStep]:
@@ -38,17 +41,17 @@ def replay_steps(events: Iterable[Event]) -> list[ReplayStep]:
         final = max(results, default=0.0)
         for end in endings:
             results[last.get((end.pool, end.competition, end.season), final)].append(end)
-    steps = [ReplayStep(time, own, []) for time, own in results.items()]
-    steps += [ReplayStep(at.timestamp(), [], own) for at, own in quotes.items()]
+    steps = [ReplayStep(time, own) for time, own in results.items()]
+    steps += [ReplayStep(at.timestamp(), own) for at, own in quotes.items()]
     steps.sort(key=lambda step: step.time)
-    return [ReplayStep(steps[0].time if steps else 0.0, aliases, []), *steps] if aliases else steps
+    return [ReplayStep(steps[0].time if steps else 0.0, aliases), *steps] if aliases else steps
 
 
 def play(engine: Engine, step: ReplayStep) -> Iterator[Signal]:
     """Does with a step what a lone worker does under the event clock, and yields its signals."""
-    for batch in pack(step.quotes, math.inf) if step.quotes else ():
+    for batch in pack(step.quotes, math.inf):
         engine.desk.take(batch, math.inf)
-    record = Record.of(step.events) if step.events else None
+    record = None if step.quotes else Record.of(step.events)
     while True:
         if record:
             engine.apply([record], announce=False)
