@@ -1,6 +1,6 @@
 """The filter on team strength behind `results` and `informed`.
 
-Strength is in log goals: a team one unit stronger expects e times its opponent's goals. A match may
+Strength is in log goals: a team one unit stronger expects about e times its opponent's goals. A match may
 change only two rows, so what belongs to a league (its level, goal rate and home advantage) is carried
 in each team's row and averaged between opponents. docs/models.md gives the reasoning.
 """
@@ -31,48 +31,53 @@ REGULAR, MOST_TIES = 8.0, 16.0  # the TIES that make a team a league side, and t
 UNDECIDED = -4.0  # after a break, so many cup ties may pass before a league side's league is known
 BREAK_DAYS, SUMMER_DAYS, ABSENCE_DAYS = 40.0, 80.0, 300.0
 DIVISION_GAP = 0.5  # the usual difference in strength between neighbouring divisions
+MEAN_SHORTFALL = 0.05  # every team pays back `rebuilding` on this much, so that ratings do not inflate
 PROVISIONAL_MATCHES = 10
 
 
 class Parameters(NamedTuple):
     """Fitted by benchmarks/fit_forecasts.py, on matches before July 2012."""
 
-    new_variance: float = 0.0606  # of a new team
-    max_variance: float = 0.885  # also of a new team whose first opponent is in no league
-    new_deficit: float = 0.215  # how far below its opponent's league a new team starts
-    match_variance: float = 0.000849  # added by each match
-    year_variance: float = 0.0218  # added by a year outside league football
-    break_variance: float = 0.00327  # added by a summer
-    move_variance: float = 0.00385  # added by a change of league, or an absence
-    shock: float = 0.972  # how far a surprising score raises the variance
-    match_shrink: float = 0.0106  # the share of form that a match takes back
-    break_shrink: float = 0.672  # and a summer
-    absence_shrink: float = 0.419  # how far a team that comes back is taken for a new one
-    move_caution: float = 0.55  # the share of DIVISION_GAP assumed between leagues not yet told apart
-    usual_rate: float = 0.064
-    level_rate: float = 0.217
-    tempo_rate: float = 0.0174
-    tempo_mixing: float = 0.0192
-    home_rate: float = 0.01
-    home_mixing: float = 0.109
-    win_weight: float = 0.256  # what a win counts for beyond its goals
-    draw_width: float = 0.683
-    gap_draws: float = 0.0421  # how the draw's band widens in a mismatch
-    slope: float = 1.27  # log-odds for a unit of strength
-    caution: float = 0.927  # how far uncertainty flattens a forecast
-    outlier: float = 6.82  # the most that a score can count for, in standard deviations
+    new_variance: float = 0.06  # of a new team
+    max_variance: float = 0.884  # also of a new team whose first opponent is in no league
+    new_deficit: float = 0.198  # how far below its opponent's league a new team starts
+    match_variance: float = 0.00073  # added by each match
+    year_variance: float = 0.0206  # added by a year outside league football
+    break_variance: float = 0.00365  # added by a summer
+    move_variance: float = 0.00416  # added by a change of league, or an absence
+    shock: float = 0.559  # how far a surprising score raises the variance
+    match_shrink: float = 0.00773  # the share of form that a match takes back
+    break_shrink: float = 0.537  # and a summer
+    rebuilding: float = 0.265  # how far a summer lifts a weak team towards its league's level
+    absence_shrink: float = 0.529  # how far a team that comes back is taken for a new one
+    move_caution: float = 0.436  # the share of DIVISION_GAP assumed between leagues not yet told apart
+    usual_rate: float = 0.0492
+    level_rate: float = 0.19
+    tempo_rate: float = 0.0163
+    tempo_mixing: float = 0.0145
+    home_rate: float = 0.0104
+    home_mixing: float = 0.132
+    win_weight: float = 0.292  # what a win counts for beyond its goals
+    open_discount: float = 0.153  # how much less a margin counts in a match of many goals
+    dominance: float = 0.394  # how much faster than strength the gap grows at the top of a league
+    early_home: float = 0.0358  # the home advantage that is missing early in a season
+    draw_width: float = 0.682
+    gap_draws: float = 0.0517  # how the draw's band widens in a mismatch
+    slope: float = 1.36  # log-odds for a unit of strength
+    caution: float = 1.2  # how far uncertainty flattens a forecast
+    outlier: float = 9.68  # the most that a score can count for, in standard deviations
 
 
 class Market(NamedTuple):
     """What `informed` adds to Parameters. They act only on matches that had prices."""
 
-    market_weight: float = 187.0  # 1 / the variance of the market's error on the gap
-    market_scale: float = 0.963  # how much of the market's gap is believed
-    market_variance: float = 0.000346  # added before each price
-    market_goals: float = 0.025  # what a score still teaches after the price
-    market_home_rate: float = 0.0764
-    market_tempo_rate: float = 0.0369
-    market_usual_rate: float = 0.0375
+    market_weight: float = 190.0  # 1 / the variance of the market's error on the gap
+    market_scale: float = 0.962  # how much of the market's gap is believed
+    market_variance: float = 0.000354  # added before each price
+    market_goals: float = 0.0252  # what a score still teaches after the price
+    market_home_rate: float = 0.0872
+    market_tempo_rate: float = 0.0245
+    market_usual_rate: float = 0.0382
 
 
 # Steps are called only from `fold` and `foresee`, and cached inside them. Without wrappers for Python
@@ -89,41 +94,42 @@ def _in_league(ties: float) -> bool:
 @_step
 def _age(table: Floats, team: int, opponent: tuple[float, ...], match: Any, p: Parameters) -> None:
     """Brings a team's row up to a match: its debut, or the time since its last one."""
+    row = table[team]
     level, tempo, home, played, league, ties = opponent
-    if table[team, PLAYED] == 0:
-        table[team, LEVEL], table[team, TEMPO], table[team, HOME] = level, tempo, home
+    if row[PLAYED] == 0:
+        row[LEVEL], row[TEMPO], row[HOME] = level, tempo, home
         established = played >= PROVISIONAL_MATCHES
-        table[team, STRENGTH] = table[team, USUAL] = level - established * p.new_deficit
+        row[STRENGTH] = row[USUAL] = level - established * p.new_deficit
         if established and not _in_league(ties):
-            table[team, VARIANCE] = p.max_variance
+            row[VARIANCE] = p.max_variance
         return
-    days = max(match["day"] - table[team, DAY], 0.0)
-    variance, shrink = p.match_variance, p.match_shrink
-    if not _in_league(table[team, TIES]):
+    days = max(match["day"] - row[DAY], 0.0)
+    variance, shrink, step, summers = p.match_variance, p.match_shrink, 0.0, 0.0
+    if not _in_league(row[TIES]):
         variance += p.year_variance * days / 365
         if days > BREAK_DAYS:
-            table[team, TIES] = 0
+            row[TIES] = 0
     elif days > BREAK_DAYS:
-        table[team, TIES] = UNDECIDED
+        row[TIES], summers = UNDECIDED, min(days / SUMMER_DAYS, 1.0)
         variance += p.break_variance * math.sqrt(days / SUMMER_DAYS)
-        shrink = p.break_shrink * min(days / SUMMER_DAYS, 1.0)
-    table[team, STRENGTH] += shrink * (table[team, USUAL] - table[team, STRENGTH])
-    if table[team, TIES] < 0:
-        moved = table[team, LEAGUE] != league == match["competition"] and _in_league(ties)
-        if moved or days > ABSENCE_DAYS:
-            if days > ABSENCE_DAYS:
-                step = p.absence_shrink * (level - p.new_deficit - table[team, STRENGTH])
-            else:
-                # A team leaves a league by the top or the bottom, so its place says which way it went.
-                # Until earlier moves have set the two leagues apart, assume some of the usual gap.
-                up = np.sign(table[team, STRENGTH] - table[team, LEVEL])
-                step = -up * p.move_caution * max(DIVISION_GAP - up * (level - table[team, LEVEL]), 0.0)
-            table[team, STRENGTH] += step
-            table[team, USUAL] += step
-            variance += p.move_variance
-            table[team, LEVEL], table[team, PLAYED] = level, 0
-            table[team, LEAGUE], table[team, TIES] = league, REGULAR
-    table[team, VARIANCE] = min(table[team, VARIANCE] + variance, p.max_variance)
+        shrink = p.break_shrink * summers
+    moved = row[LEAGUE] != league == match["competition"] and _in_league(ties)
+    if row[TIES] < 0 and (moved or days > ABSENCE_DAYS):
+        if days > ABSENCE_DAYS:
+            step = p.absence_shrink * (level - p.new_deficit - row[USUAL])
+        else:
+            # A team leaves a league by the top or the bottom, so its place says which way it went.
+            # Until earlier moves have set the two leagues apart, assume some of the usual gap.
+            up = np.sign(row[STRENGTH] - row[LEVEL])
+            step = -up * p.move_caution * max(DIVISION_GAP - up * (level - row[LEVEL]), 0.0)
+        variance, shrink = variance + p.move_variance, 1.0  # form does not survive a move
+        row[LEVEL], row[TEMPO], row[PLAYED], row[LEAGUE], row[TIES] = level, tempo, 0, league, REGULAR
+    else:
+        step = summers * p.rebuilding * max(row[LEVEL] - row[USUAL], 0.0)
+    step -= summers * p.rebuilding * MEAN_SHORTFALL
+    row[STRENGTH] += shrink * (row[USUAL] - row[STRENGTH]) + step
+    row[USUAL] += step
+    row[VARIANCE] = min(row[VARIANCE] + variance, p.max_variance)
 
 
 @_step
@@ -140,10 +146,18 @@ def _meet(table: Floats, host: int, guest: int, match: Any, p: Parameters) -> No
 
 
 @_step
+def _force(table: Floats, team: int, p: Parameters) -> float:
+    """Strength as it tells in a match. Teams differ more at the top of a league than at the bottom."""
+    distance = min(abs(table[team, STRENGTH] - table[team, LEVEL]), 1.0) * _in_league(table[team, TIES])
+    return table[team, STRENGTH] + p.dominance * distance * distance
+
+
+@_step
 def _expect(table: Floats, host: int, guest: int, neutral: bool, p: Parameters) -> tuple[float, ...]:
     """The gap in strength, the ordered logit's slope and draw width, and each side's expected goals."""
-    advantage = 0.0 if neutral else (table[host, HOME] + table[guest, HOME]) / 2
-    gap = min(max(table[host, STRENGTH] - table[guest, STRENGTH] + advantage, -6.0), 6.0)
+    is_early = _in_league(table[host, TIES]) and table[host, TIES] < MOST_TIES
+    advantage = 0.0 if neutral else (table[host, HOME] + table[guest, HOME]) / 2 - is_early * p.early_home
+    gap = min(max(_force(table, host, p) - _force(table, guest, p) + advantage, -6.0), 6.0)
     # Between Poisson scores, a lead's worth grows and a draw's chance falls with the root of the rate.
     root, ratio = math.exp((table[host, TEMPO] + table[guest, TEMPO]) / 4), math.exp(gap / 2)
     slope = p.slope * root / math.sqrt(1 + p.caution * (table[host, VARIANCE] + table[guest, VARIANCE]))
@@ -203,11 +217,13 @@ def _learn_from_score(table: Floats, host: int, guest: int, match: Any, p: Param
     error = margin - (host_goals - guest_goals)
     surprise = error * error / total
     for team in (host, guest):
-        table[team, VARIANCE] *= 1 + p.shock * table[team, VARIANCE] * (min(surprise, 10.0) - 1) / 2
+        table[team, VARIANCE] *= max(1 + p.shock * table[team, VARIANCE] * (min(surprise, 10.0) - 1), 0.5)
     error /= math.sqrt(1 + surprise / (p.outlier * p.outlier))
-    error += p.win_weight * (np.sign(margin) - (home - away))
+    goals = match["home_goals"] + match["away_goals"]
+    error *= ((total + 2) / (goals + 2)) ** p.open_discount
+    error += p.win_weight * (1 - home if margin > 0 else away - 1 if margin < 0 else away - home)
     _observe(table, host, guest, error / 2, total / 4, extra)
-    excess = min((match["home_goals"] + match["away_goals"]) / total - 1, 2.0)
+    excess = min(goals / total - 1, 2.0)
     _share(table, host, guest, TEMPO, p.tempo_rate * excess, p.tempo_mixing)
     if not match["neutral"]:
         _share(table, host, guest, HOME, p.home_rate * error * 2 / total, p.home_mixing)

@@ -24,6 +24,8 @@ _SHARED = len(Parameters._fields)
 _NO_MARKET = (0.0,) * len(Market._fields)
 #: Every other parameter lies from 0 to 1.
 _RANGES = {
+    "max_variance": (0, 2),
+    "dominance": (0, 0.5),
     "draw_width": (0.1, 2),
     "slope": (0.1, 10),
     "caution": (0, 10),
