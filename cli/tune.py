@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .inputs import Inputs, file_inputs
-from .output import json_option, print_json
+from .output import json_option, print_json, remark
 
 if TYPE_CHECKING:
     from ..models.tuning import Surface
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _MODELS = ("pi", "elo_b", "elo_g")
 #: A cell's shade, by how far its error is above the least.
 _SHADES = ((0.001, "█"), (0.003, "▓"), (0.01, "▒"), (0.03, "░"))
+_FEW_MATCHES = 1000
 _DAY = click.DateTime(["%Y-%m-%d"])
 _EPOCH = datetime(1970, 1, 1)
 
@@ -52,6 +53,8 @@ def command(
     if warm_up >= stop:
         raise click.ClickException(f"no match lies in that period; the files run from {days[0]} to {days[1]}")
     first, last = (moment(day * 86400).date() for day in timeline.matches["day"][[warm_up, stop - 1]])
+    if stop - warm_up < _FEW_MATCHES:
+        remark(f"With under {_FEW_MATCHES:,} matches to score, the best settings are largely chance.")
 
     surfaces, settings = {}, {}
     for model in dict.fromkeys(models or _MODELS):
@@ -96,7 +99,7 @@ def _drawing(surface: "Surface") -> list[str]:
 
 def _summary(surface: "Surface") -> list[str]:
     lines = [
-        f"{label:<8}{cell.error:.4f} at " + ", ".join(f"{name} {x:g}" for name, x in cell.parameters.items())
+        f"{label:<8}{cell.error:#.5g} at " + ", ".join(f"{name} {x:g}" for name, x in cell.parameters.items())
         for label, cell in (("best", surface.best), ("current", surface.current))
     ]
     for name, values in surface.axes.items():

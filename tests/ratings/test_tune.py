@@ -12,7 +12,9 @@ def test_the_papers_rates_give_its_squared_error_on_its_test_seasons(shared, for
     assert found["matches"] == 1900
     assert errors[6][13] == found["models"]["pi"]["current"]["error"] == pytest.approx(2.620, abs=5e-4)
     # Cells of Table B.1, which begins a season before these files do.
-    assert [errors[19][0], errors[19][13], errors[13][9]] == pytest.approx([2.7147, 2.6889, 2.6518], abs=0.015)
+    assert [errors[19][0], errors[19][13], errors[13][9]] == pytest.approx(
+        [2.7147, 2.6889, 2.6518], abs=0.015
+    )
 
 
 @pytest.mark.parametrize(("row", "column"), [(0, 0), (6, 13), (19, 19)])
