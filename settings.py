@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class SettingError(ValueError):
-    """A setting is wrong, or names a service that cannot be used. The message is one line for the operator."""
+    """A setting is wrong, or names a service that cannot be used. The message is one line."""
 
 
 class Settings(Struct, frozen=True):
@@ -78,20 +78,21 @@ def from_environment(kind: type[S], prefix: str = "FORMLINE_") -> S:
         raise SettingError(str(error)) from None
 
 
-def rating_parameters() -> dict[str, dict[str, float]]:
-    """Every rating system's parameters: the defaults, or FORMLINE_<SYSTEM>_<PARAMETER>."""
+def rating_parameters(overrides: dict[str, dict[str, float]] | None = None) -> dict[str, dict[str, float]]:
+    """Every rating system's parameters: `overrides`, else FORMLINE_<SYSTEM>_<PARAMETER>, else defaults."""
     from .models.systems import SYSTEMS
 
-    parameters = {}
+    parameters, overrides = {}, overrides or {}
     for system in SYSTEMS:
         prefix = f"FORMLINE_{system.name.upper()}_"
         values = {name: _read(prefix + name.upper(), float) for name in system.defaults._fields}
-        chosen = system.defaults._replace(
-            **{name: value for name, value in values.items() if value is not None}
-        )
+        values = {name: value for name, value in values.items() if value is not None}
         try:
+            chosen = system.defaults._replace(**values | overrides.get(system.name, {}))
             system.check(chosen)
-        except ValueError as error:
-            raise SettingError(f"{prefix}*: {error}") from None
+        except (ValueError, TypeError) as error:
+            raise SettingError(f"{system.name} parameters ({prefix}*): {error}") from None
         parameters[system.name] = chosen._asdict()
+    if unknown := sorted(overrides.keys() - parameters.keys()):
+        raise SettingError(f'"{unknown[0]}" is not one of the rating systems {", ".join(parameters)}')
     return parameters

@@ -23,25 +23,29 @@ def _rating(update: Message) -> str:
 
 
 def _bet(bet: Message) -> str:
-    return f"{bet['strategy']}: {bet['home']} v {bet['away']}, {bet['outcome']} at {bet['odds']:.2f} ({bet['bookmaker']})"
+    return "{strategy}: {home} v {away}, {outcome} at {odds:.2f} ({bookmaker})".format_map(bet)
 
 
 def _signal(signal: Message) -> str:
     if signal["status"] != "open":
-        return f"{_bet(signal)} withdrawn"
+        return f"{_bet(signal)} withdrawn: {signal['reason']}"
     return f"{_bet(signal)}, edge {signal['edge']:+.1%}, stake {signal['stake']:.1%}"
 
 
 def _settlement(bet: Message) -> str:
     value = "" if bet["clv"] is None else f", closing-line value {bet['clv']:+.1%}"
-    return f"{_bet(bet)} {bet['result']}, profit {bet['profit']:+.2f}{value}"
+    return f"{_bet(bet)} {bet['status']}, profit {bet['profit']:+.2f}{value}"
+
+
+def interval(xi: Message) -> str:
+    return f"ξ {xi['median']:.3f} (95% from {xi['low']:.3f} to {xi['high']:.3f})"
 
 
 def _season(season: Message) -> str:
     name = f"{season['competition']} {season['season']}: {season['teams']} teams, {season['matches']} matches"
     if not (xi := season["xi"]):
         return f"{name}, {season['reason']}"
-    return f"{name}, ξ {xi['median']:.3f} (95% from {xi['low']:.3f} to {xi['high']:.3f})"
+    return f"{name}, {interval(xi)}"
 
 
 def _rejection(rejection: Message) -> str:

@@ -1,11 +1,16 @@
 """`formline rate`"""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import click
 
 from .inputs import Inputs, file_inputs
 from .output import json_option, print_json, print_table
+
+if TYPE_CHECKING:
+    from ..models.updates import TeamRatings
 
 
 @click.command("rate")
@@ -29,6 +34,10 @@ def command(inputs: Inputs, as_of: datetime | None, as_json: bool) -> None:
         raise click.ClickException(
             "no finished match to rate" + (f" up to {as_of:%Y-%m-%d}" if as_of else "")
         )
+    print_ratings(teams)
+
+
+def print_ratings(teams: "Sequence[TeamRatings]") -> None:
     names = [name for name in teams[0].ratings if not name.endswith("_sd")]
     for pool in dict.fromkeys(team.pool for team in teams):
         rows = (

@@ -23,7 +23,7 @@ def _odds(supremacy: float, margin: float) -> Odds:
 
 
 def simulated_quotes(results: Iterable[Result], seed: int = 0) -> Iterator[Quote]:
-    """Pre-match and closing prices for finished matches in kick-off order, from earlier matches' form alone."""
+    """Pre-match and closing prices for finished matches in kick-off order, from earlier form alone."""
     noise, form = random.Random(seed), defaultdict[str, float](float)
     for result in results:
         supremacy = _HOME_ADVANTAGE + form[result.home] - form[result.away]

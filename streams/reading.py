@@ -69,6 +69,9 @@ class Reader(ConsumerRebalanceListener):
                 self._moved_at = time.monotonic()
             self.done.update(positions)
 
+    async def ends(self) -> dict[TopicPartition, int]:
+        return await self._consumer.end_offsets(list(self._consumer.assignment()))
+
     async def commit(self) -> None:
         """Best effort: what is not committed is read again, and that changes nothing."""
         assigned = self._consumer.assignment()
