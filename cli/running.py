@@ -13,18 +13,18 @@ T = TypeVar("T")
 
 def with_broker(job: "Callable[[Settings], Coroutine[Any, Any, T]]", settings: "Settings | None" = None) -> T:
     import asyncio
-    import logging
 
     from aiokafka.errors import KafkaError
 
     from ..settings import Settings, from_environment
     from ..streams.kafka import Fault
+    from ..streams.logs import silenced
 
     settings = settings or from_environment(Settings)
-    # The client's own log would only repeat, at length, the one line that we print.
-    logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
     try:
-        return asyncio.run(job(settings))
+        # The client's own log would only repeat, at length, the one line that we print.
+        with silenced("aiokafka"):
+            return asyncio.run(job(settings))
     except Fault as error:
         raise click.ClickException(str(error)) from None
     except KafkaError as error:

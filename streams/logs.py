@@ -3,6 +3,8 @@
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import NoReturn
 
@@ -12,6 +14,8 @@ from ..settings import SettingError
 from .kafka import Fault
 
 log = logging.getLogger("formline")
+
+REPEAT_AFTER = 10
 
 
 class Lines(logging.Formatter):
@@ -35,6 +39,22 @@ class Lines(logging.Formatter):
         return f"{line}\n{trace}" if trace else line
 
 
+class Unrepeated(logging.Filter):
+    """While the broker is away, each of a dozen clients would say so ten times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said_at: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        place = record.pathname, record.lineno
+        if record.name.startswith("aiokafka"):
+            if record.created - self._said_at.get(place, 0) < REPEAT_AFTER:
+                return False
+            self._said_at[place] = record.created
+        return True
+
+
 def style(log_format: str) -> None:
     """Gives the root logger's handlers our format, and lets formline's own INFO entries through."""
     if not logging.root.handlers:
@@ -42,7 +62,19 @@ def style(log_format: str) -> None:
     for handler in logging.root.handlers:
         handler.setFormatter(Lines(log_format == "json"))
         handler.setLevel(logging.NOTSET)
+        handler.addFilter(Unrepeated())
     log.setLevel(min(logging.root.level, logging.INFO))
+
+
+@contextmanager
+def silenced(name: str) -> Iterator[None]:
+    logger = logging.getLogger(name)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def die(error: BaseException) -> NoReturn:

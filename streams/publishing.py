@@ -94,9 +94,7 @@ class Lockstep:
         deadline, last = time.monotonic() + timeout, None
         while (ends := await self._ends_if_reached()) is None or ends != last:
             if time.monotonic() > deadline:
-                raise Fault(
-                    f"no worker has caught up in {timeout:.0f} s; is `faust -A formline.streams worker` running?"
-                )
+                raise Fault(f"no worker has caught up in {timeout:.0f} s; is one running?")
             last = ends
             if ends is None:
                 await asyncio.sleep(0.003)

@@ -5,25 +5,19 @@ It keeps no queue of jobs: what is due follows from the ledger, Redis and the to
 
 import asyncio
 import logging
-import multiprocessing
-import os
-import signal
-import threading
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import AsyncExitStack
 
 import msgspec
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from redis import RedisError
 
-from ..models.events import Result
-from ..models.season.analysis import SeasonAnalysis, analyse, digest
+from ..models.season.analysis import digest
 from ..settings import Settings
 from ..state.endings import Endings
 from ..state.history import Season
-from ..state.memory import memory_budget
 from ..state.store import SeasonStore, StoreFormatError
 from . import ledger
+from .computing import Computer
 from .kafka import Fault, Sender, new_consumer, opened
 from .outlet import Outlet
 from .reading import Reader, everything, spans
@@ -35,31 +29,12 @@ log = logging.getLogger(__name__)
 REDIS_RETRY = 2.0
 
 
-def _serve_parent() -> None:
-    """Keeps the computing process behind live work, and ends it with its parent, however that ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)
-
-    def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-        os._exit(0)
-
-    threading.Thread(target=follow, daemon=True).start()
-
-
-def _analyse(results: list[Result], megabytes: int | None) -> SeasonAnalysis:
-    return analyse(results, memory_budget=memory_budget(None if megabytes is None else megabytes * 10**6))
-
-
 class SeasonWorker:
     def __init__(self, settings: Settings, store: SeasonStore, outlet: Outlet) -> None:
         self._settings, self._store, self._outlet = settings, store, outlet
         self._endings = Endings()
         self._announced: dict[Season, str] = {}
-        # Another process, so that heartbeats go on however long a spectrum takes.
-        self._computer = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
+        self._computer = Computer(settings.season_memory_mb)
 
     async def follow(self, reader: Reader, until: dict[TopicPartition, int] | None = None) -> None:
         async for batch in reader.batches(until):
@@ -100,9 +75,7 @@ class SeasonWorker:
         if stored is None or stored.digest != digest(results):
             if not (is_over or stored):
                 return
-            loop, megabytes = asyncio.get_running_loop(), self._settings.season_memory_mb
-            analysis = await loop.run_in_executor(self._computer, _analyse, results, megabytes)
-            stored = msgspec.structs.replace(analysis, version=version)
+            stored = msgspec.structs.replace(await self._computer.analyse(results), version=version)
             if not await asyncio.to_thread(self._store.put, stored):
                 log.warning(
                     "%s %s: Redis holds a later version than %d", season.competition, season.season, version

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
@@ -11,6 +12,7 @@ from aiokafka.errors import NoError, TopicAlreadyExistsError, for_code
 from ..models.events import Alias, Event, Quote, Result, SeasonEnded
 from ..settings import SettingError, Settings
 from .kafka import opened, options
+from .logs import silenced
 
 FOR_EVER = {"cleanup.policy": "delete", "retention.ms": "-1", "retention.bytes": "-1"}
 #: Small segments, so that the broker can compact them and a takeover has little to read.
@@ -92,7 +94,12 @@ class Groups:
 async def ensure(settings: Settings, specs: list[Spec]) -> None:
     """Creates the topics that are missing, and refuses ones that could give wrong ratings."""
     ledger = Topics(settings).ledger
-    async with opened(AIOKafkaAdminClient(**options(settings)), settings) as admin:
+    async with AsyncExitStack() as clients:
+        # This is a worker's first contact with Kafka. If it fails, our one line says all there is to say.
+        with silenced("aiokafka"):
+            admin = await clients.enter_async_context(
+                opened(AIOKafkaAdminClient(**options(settings)), settings)
+            )
         existing = set(await admin.list_topics())
         if missing := [spec for spec in specs if spec.name not in existing]:
             await _create(admin, missing, settings.replication)
@@ -134,8 +141,9 @@ async def _verify_retention(admin: AIOKafkaAdminClient, ledger: str) -> None:
         raise SettingError(f"cannot read the settings of topic {ledger}: {for_code(code).__name__}")
     actual = {entry[0]: entry[1] for entry in entries}
     if wrong := [name for name, value in FOR_EVER.items() if actual.get(name) != value]:
+        found = ", ".join(f"{name}={actual.get(name)}" for name in wrong)
         raise SettingError(
-            f"topic {ledger} could lose results ({', '.join(f'{name}={actual.get(name)}' for name in wrong)}); "
+            f"topic {ledger} could lose results ({found}); "
             f"mend it with: kafka-configs.sh --bootstrap-server HOST:PORT --alter --topic {ledger} "
             f"--add-config {','.join(f'{name}={FOR_EVER[name]}' for name in wrong)}"
         )

@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Iterable
 from typing import Any
 
 import faust
+import faust.cli.worker
 from faust.app.base import BootStrategy
 from faust.types import TP
 from mode import ServiceT
@@ -83,6 +84,10 @@ class Worker(faust.Worker):
         self.spinner = None
         app: Any = self.app
         logs.style(app.log_format)
+
+
+# Faust's banner would be the only part of the output that cannot be parsed.
+faust.cli.worker.worker.on_worker_created = lambda self, worker: None
 
 
 class App(faust.App):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from formline.cli import embedded
 from support.servers import KAFKA_IMAGE, Kafka, Redis, has_docker, has_jvm
 from support.system import System
 
@@ -76,4 +77,17 @@ def redis_url(tmp_path_factory):
 def system(kafka, redis_url, tmp_path):
     """A fresh installation on Apache Kafka and a real Redis, with no worker running yet."""
     with System(kafka, redis_url, tmp_path) as installation:
+        yield installation
+
+
+@pytest.fixture
+def any_system(request, tmp_path):
+    """As `system`, but on the demo's embedded broker where Apache Kafka or Redis cannot run."""
+    if os.environ.get("CI") == "true" or has_docker() or (has_jvm() and shutil.which("redis-server")):
+        yield request.getfixturevalue("system")
+        return
+    with (
+        embedded.broker(tmp_path) as (_, address, url),
+        System(address, url, tmp_path, embedded.LAUNCHER) as installation,
+    ):
         yield installation

@@ -37,7 +37,8 @@ def rates_as(engine, *results):
 def test_each_result_in_a_batch_updates_its_two_teams():
     updates = send(Engine(), *CHAIN)
     assert [(u.team, u.matches, u.version) for u in updates] == [
-        ("A", 1, 1), ("B", 1, 1), ("B", 2, 2), ("C", 1, 2), ("C", 2, 3), ("D", 1, 3), ("X", 1, 4), ("Y", 1, 4),
+        ("A", 1, 1), ("B", 1, 1), ("B", 2, 2), ("C", 1, 2),
+        ("C", 2, 3), ("D", 1, 3), ("X", 1, 4), ("Y", 1, 4),
     ]  # fmt: skip
     assert updates[1].match == CHAIN[0]
     assert (updates[1].cause, updates[1].ratings["elo_b"], updates[1].change["elo_b"]) == ("result", 1510, 10)

@@ -3,10 +3,14 @@
 import math
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from importlib.resources import files
 
 import msgspec
 
+from formline.feeds import read
 from formline.models.events import Result
+from formline.state.engine import Engine
+from formline.state.history import History
 
 START = datetime(2024, 8, 1, 15, tzinfo=UTC)
 
@@ -21,7 +25,7 @@ def as_json(event):
 
 
 def plain_fold(results):
-    """{team: {rating: value}} by the paper's formulas, for matches that are not neutral. Shares no code with ours."""
+    """{team: {rating: value}} by the paper's formulas, sharing no code with ours. No neutral venues."""
     teams = defaultdict(lambda: {"pi_home": 0.0, "pi_away": 0.0, "elo_b": 1500.0, "elo_g": 1500.0})
     for result in sorted(results, key=lambda result: result.kickoff):
         home, away, difference = teams[result.home], teams[result.away], result.home_goals - result.away_goals
@@ -49,3 +53,23 @@ def differing_teams(ratings, expected, tolerance=1e-9):
         or team not in expected
         or any(abs(ratings[team][name] - value) > tolerance for name, value in expected[team].items())
     )
+
+
+def sample_results():
+    """The Premier League seasons shipped in the package, with one name for each club."""
+    return History.of(read(files("formline.feeds") / "samples")).results()
+
+
+def clean_replay(events, parameters=None):
+    """What `support.system.latest` must give in the end: the standing results, folded once from nothing."""
+    teams = Engine.of(events, parameters).ratings.standings()
+    return {(team.pool, team.team): (team.matches, team.ratings) for team in teams}
+
+
+def quote(home, away, odds, bookmaker="pinnacle", hours_ahead=24, **fields):
+    """A fresh quote for a coming match, as a producer would send it."""
+    now = datetime.now(UTC)
+    kickoff = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=hours_ahead)
+    prices = dict(zip(("home", "draw", "away"), odds, strict=True))
+    times = {"kickoff": kickoff.isoformat(), "at": now.isoformat()}
+    return {"home": home, "away": away, "bookmaker": bookmaker, "odds": prices} | times | fields

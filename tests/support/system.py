@@ -1,4 +1,4 @@
-"""A formline installation as its users meet it: real processes, and a client that shares no code with ours."""
+"""formline as its users meet it: real processes, and a client that shares no code with ours."""
 
 import json
 import os
@@ -9,8 +9,9 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import redis
 from confluent_kafka import OFFSET_BEGINNING, Consumer, Producer, TopicPartition
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource, NewTopic
 
 from support.servers import free_port, wait_until
 
@@ -107,6 +108,16 @@ def latest(updates):
     }
 
 
+def conflicts(updates):
+    """The (team, version) pairs that were seen with more than one content."""
+    seen, clashing = {}, set()
+    for update in updates:
+        key = update["pool"], update["team"], update["version"]
+        if seen.setdefault(key, update) != update:
+            clashing.add(key)
+    return clashing
+
+
 class System:
     """One installation, under a prefix of its own. As a context manager it ends every process it started."""
 
@@ -170,6 +181,24 @@ class System:
         if name not in self._topics:
             self._topics[name] = Topic(self.broker, self.prefix + name)
         return self._topics[name]
+
+    def ends_with(self, ratings, timeout=90):
+        """Waits until a consumer holds exactly these ratings, and returns every update it saw."""
+        updates = self.topic("ratings.updated").wait(
+            lambda seen: latest(seen) == ratings, "a clean replay's ratings", timeout
+        )
+        assert not conflicts(updates)
+        return updates
+
+    def configure(self, topic, name, value):
+        change = ConfigEntry(name, str(value), incremental_operation=AlterConfigOpType.SET)
+        resource = ConfigResource("topic", self.prefix + topic, incremental_configs=[change])
+        self.admin.incremental_alter_configs([resource])[resource].result()
+
+    def stored(self, key):
+        """The JSON under a Redis key, or None."""
+        with redis.Redis.from_url(self.redis_url) as client:
+            return json.loads(client.get(self.prefix + key) or "null")
 
     def __enter__(self):
         return self
