@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from math import nan
 from typing import NamedTuple
 
+from msgspec.structs import force_setattr
+
 from ..models.events import Event, Odds, Quote, Result
 from .bookmakers import COMMISSION, KNOWN, UNNAMED, bookmaker
 from .cells import BLANKS
@@ -56,7 +58,7 @@ def find_books(header: Sequence[str], columns: Columns, any_prefix: bool) -> lis
                     books.setdefault(
                         named, Book((position, others[0], others[1]), *named, fractional[position])
                     )
-    return sorted(books.values(), key=lambda book: (book.closing, book.name))
+    return sorted(books.values(), key=lambda book: (book.closing, book.name in COMMISSION, book.name))
 
 
 def _name_book(label: str, any_prefix: bool) -> tuple[str, bool] | None:
@@ -126,16 +128,14 @@ class Prices:
         self._moment, self._source = moment, source
 
     def add_quotes(self, match: Result, row: Sequence[str], place: Place, events: list[Event]) -> None:
-        home, away, kickoff, neutral = match.home, match.away, match.kickoff, match.neutral
-        competition, match_id, pool = match.competition, match.match_id, match.pool
         try:
-            times = self._times(kickoff, row[self._quoted_at])
+            times = self._times(match.kickoff, row[self._quoted_at])
         except ValueError as error:
             return self._source.drop_price(place, f"the time of the quote: {error}")
-        numbers = self._numbers
+        numbers, quote = self._numbers, None
         for h, d, a, name, closing, fractional, commission in self._books:
             if name == UNNAMED:
-                name = bookmaker(row[self._bookmaker])
+                name, quote = bookmaker(row[self._bookmaker]), None
                 commission = COMMISSION.get(name, 0.0)
             win, draw, loss = numbers[row[h]], numbers[row[d]], numbers[row[a]]
             try:
@@ -145,12 +145,18 @@ class Prices:
                     continue
                 else:
                     prices = odds(row[h], row[d], row[a], fractional)
-                events.append(
-                    Quote(
-                        home, away, kickoff, name, times[closing], prices, commission, closing, neutral,
-                        competition, match_id, pool,
-                    )
-                )  # fmt: skip
+                if quote is None or quote.closing != closing or quote.commission != commission:
+                    quote = Quote(
+                        match.home, match.away, match.kickoff, name, times[closing], prices, commission,
+                        closing, match.neutral, match.competition, match.match_id, match.pool,
+                    )  # fmt: skip
+                else:
+                    # A copy spares checking the same teams and times again for each bookmaker.
+                    # The prices have been checked, and a name from a header is only letters and digits.
+                    quote = quote.__copy__()  # pyright: ignore[reportAttributeAccessIssue]
+                    force_setattr(quote, "bookmaker", name)
+                    force_setattr(quote, "odds", prices)
+                events.append(quote)
             except ValueError as error:
                 self._source.drop_price(place, f"{name}{' (closing)' if closing else ''}: {error}")
 

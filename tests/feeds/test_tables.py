@@ -288,6 +288,20 @@ def test_price_columns_are_recognised(load, headers, cells, expected):
     assert not report.bad_prices
 
 
+def test_each_bookmaker_of_a_row_gets_its_own_quote(load):
+    prefixes = ("B365", "BFE", "WH", "PSC", "WHC")
+    header = ",".join(prefix + side for prefix in prefixes for side in "HDA")
+    cells = ",".join(f"2.{number},3,4" for number in range(5))
+    (_, *quotes), _ = load(f"Date,Home,Away,Score,{header}\n2024-08-24,A,B,1-0,{cells}")
+    assert {(q.bookmaker, q.odds.home, q.commission, q.closing, q.at.hour) for q in quotes} == {
+        ("bet365", 2.0, 0, False, 9),
+        ("betfair-exchange", 2.1, 0.05, False, 9),
+        ("williamhill", 2.2, 0, False, 9),
+        ("pinnacle", 2.3, 0, True, 12),
+        ("williamhill", 2.4, 0, True, 12),
+    }
+
+
 def test_a_quote_keeps_its_own_time(load):
     (_, quote), _ = load("Date,Home,Away,1,X,2,last_update\n2024-08-24,A,B,2,3,4,2024-08-20 00:00")
     assert quote.at == datetime(2024, 8, 20, tzinfo=UTC)
