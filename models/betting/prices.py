@@ -65,7 +65,7 @@ def columns(quotes: Sequence[Quote], now: float) -> Batch:
     books: dict[str, int] = {}
     # Hashing a time costs more than all the rest, so the key leaves the kick-off out.
     seen: dict[tuple[object, ...], tuple[datetime, int]] = {}
-    data = bytearray()
+    data, when, at = bytearray(), None, 0.0
     for quote in quotes:
         key = quote.pool, quote.home, quote.away, quote.neutral, quote.competition
         if (listing := seen.get(key)) is None or listing[0] != quote.kickoff:
@@ -73,7 +73,9 @@ def columns(quotes: Sequence[Quote], now: float) -> Batch:
             listings.append(_encode(Listing(key[0], key[1], key[2], quote.kickoff, key[3], key[4])))
         if (book := books.get(quote.bookmaker)) is None:
             book = books[quote.bookmaker] = len(books)
-        odds, at = quote.odds, (quote.at - _EPOCH).total_seconds()
+        if quote.at is not when:
+            when, at = quote.at, (quote.at - _EPOCH).total_seconds()
+        odds = quote.odds
         data += _row(at, odds.home, odds.draw, odds.away, quote.commission, listing[1], book, quote.closing)
     return Batch(listings, list(books), bytes(data), now)
 

@@ -22,8 +22,7 @@ PRICE = np.dtype(
         ("odds", "f8", 3),
         ("commission", "f8"),
         ("chances", "f8", 3),  # margin-free
-        ("book", "i4"),
-        ("next", "i4"),  # for whoever stores it
+        ("book", "i8"),
     ]
 )
 PICK = np.dtype(

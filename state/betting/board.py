@@ -16,7 +16,7 @@ from ..fixtures import same_day
 from ..teams import Teams
 from ..timeline import with_room
 from . import shelves
-from .shelves import CLOSING, EARLY, LATE, LISTING, NONE
+from .shelves import CLOSING, EARLY, LATE, LINK, LISTING, NONE
 
 #: Quotes past these limits are counted in `Board.refused` and ignored.
 MAX_LISTINGS, MAX_PRICES, MAX_BOOKS, MAX_LISTINGS_A_MATCH = 250_000, 3_000_000, 5_000, 200
@@ -89,7 +89,7 @@ class Board:
         self._keys: dict[int, bytes] = {}
         self._spare_listings: list[int] = []
         self._spare_matches: list[int] = []
-        self._prices = np.empty(0, PRICE)
+        self._prices, self._links = np.empty(0, PRICE), np.empty(0, LINK)
         self._free, self._used = NONE, 0
 
     @classmethod
@@ -103,16 +103,19 @@ class Board:
     def take(self, batch: Batch, now: float) -> None:
         rows, known = batch.rows, self._numbers.get
         numbers = [self._list(key) if (number := known(key)) is None else number for key in batch.listings]
+        books = self.books.number_all(batch.books)
         self._make_room(self._used + len(rows))
         self._free, taken, refused, latest = shelves.store(
             rows,
             fair_chances(rows["odds"].copy()),
             np.array(numbers, np.int64),
-            self.books.number_all(batch.books),
+            books,
             float(min(now, batch.received)),
             not batch.is_snapshot,
             self._listings,
             self._prices,
+            self._links,
+            self.books.rank,
             self._free,
             self.wake,
         )
@@ -126,8 +129,9 @@ class Board:
         size = len(self._prices)
         if needed > size and not (self._limited and size >= MAX_PRICES):
             self._prices = with_room(self._prices, size, needed)
-            self._prices["next"][size:] = np.arange(size + 1, len(self._prices) + 1)
-            self._prices["next"][-1], self._free = self._free, size
+            self._links = with_room(self._links, size, needed)
+            self._links["next"][size:] = np.arange(size + 1, len(self._prices) + 1)
+            self._links["next"][-1], self._free = self._free, size
 
     def key_of(self, pool: str, name: str) -> str:
         """What the name has in common with every other name of its team."""
@@ -200,7 +204,7 @@ class Board:
         for listing in listings:
             del self._numbers[self._keys.pop(listing)]
         self._free, freed = shelves.release(
-            np.array(listings, np.int64), self._listings, self._prices, self._free
+            np.array(listings, np.int64), self._listings, self._links, self._free
         )
         self._used -= freed
         self._spare_listings += listings
@@ -214,14 +218,16 @@ class Board:
     def gather(self, numbers: Ints, low: int = EARLY, high: int = LATE) -> Gathered:
         """These matches' prices: by default, the ones on offer."""
         firsts = self._firsts[numbers]
-        return Gathered(*shelves.gather(firsts, low, high, self._listings, self._prices, self.books.rank))
+        return Gathered(
+            *shelves.gather(firsts, low, high, self._listings, self._prices, self._links, self.books.rank)
+        )
 
     def quotes_for(self, match: Quoted) -> int:
         return sum(int(self._listings[number]["quotes"]) for number in match.listings)
 
     def snapshot(self, matches: Iterable[Quoted]) -> list[bytes]:
         numbers = [number for match in matches for number in match.listings]
-        listing, shelf, place = shelves.contents(np.array(numbers, np.int64), self._listings, self._prices).T
+        listing, shelf, place = shelves.contents(np.array(numbers, np.int64), self._listings, self._links).T
         rows = np.empty(len(place), ROW)
         for field in ("at", "odds", "commission", "book"):
             rows[field] = self._prices[field][place]

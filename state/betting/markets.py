@@ -145,6 +145,6 @@ class Markets:
         return float(self._weights[MODEL])
 
     def weights(self) -> dict[str, float]:
-        """Each bookmaker's β, by its name key."""
-        weights = self._weights.tolist()
-        return {key: weights[column] for key, column in self._column_of.items() if column < len(weights)}
+        """Each bookmaker's β, by its name key, once something is learnt of it."""
+        weights = self._weights.tolist()[FIRST_BOOK:]
+        return {key: weight for key, weight in zip(self._column_of, weights, strict=False) if weight}

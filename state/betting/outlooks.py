@@ -101,7 +101,7 @@ class Outlooks:
         for i in np.flatnonzero(rows["kickoff"][numbers] != kickoffs).tolist():
             self._look_up(self._board.matches[int(numbers[i])], float(kickoffs[i]), now)
         obstacles = rows["obstacle"][numbers]
-        is_clear = (obstacles == Why.OPEN) & (kickoffs > now)
+        is_clear = (obstacles == Why.OPEN.value) & (kickoffs > now)
         if len(wanting := numbers[is_clear & ~rows["has_forecasts"][numbers]]):
             matches = rows["match"][wanting]
             for strategy, model in enumerate(("pi", POOLED_MODEL)):

@@ -14,7 +14,7 @@ EARLY, LATE, CLOSING = range(3)
 EARLY_SECONDS = 3600.0
 #: A quote dated further ahead of the clock than this is dated at its arrival.
 CLOCK_TOLERANCE = 10.0
-MAX_BOOKS_A_SHELF = 250
+MAX_PRICES_A_LISTING = 750
 NONE = -1
 
 LISTING = np.dtype(
@@ -29,7 +29,9 @@ LISTING = np.dtype(
     ],
     align=True,
 )
-Listings = NDArray[Any]
+#: One beside each price, apart from it so that a walk stays in the cache. Shelves are in order of `rank`.
+LINK = np.dtype([("book", "i4"), ("next", "i4")])
+Listings = Links = NDArray[Any]
 
 
 @njit(cache=True)
@@ -42,6 +44,8 @@ def store(
     wins_ties: bool,
     listings: Listings,
     prices: Prices,
+    links: Links,
+    rank: Ints,
     free: int,
     wake: Floats,
 ) -> tuple[int, int, int, float]:
@@ -59,15 +63,19 @@ def store(
         if row["at"] >= listing["kickoff"] and not row["closing"]:
             continue
         shelf = CLOSING if row["closing"] else EARLY if at <= listing["kickoff"] - EARLY_SECONDS else LATE
-        place, depth = listing["first"][shelf], 0
-        while place != NONE and prices[place]["book"] != book:
-            place, depth = prices[place]["next"], depth + 1
-        if place == NONE:
-            if free == NONE or depth >= MAX_BOOKS_A_SHELF:
+        before, place = NONE, listing["first"][shelf]
+        while place != NONE and rank[links[place]["book"]] < rank[book]:
+            before, place = place, links[place]["next"]
+        if place == NONE or links[place]["book"] != book:
+            if free == NONE or listing["size"] >= MAX_PRICES_A_LISTING:
                 refused += 1
                 continue
-            place, free, taken = free, prices[free]["next"], taken + 1
-            prices[place]["next"], listing["first"][shelf] = listing["first"][shelf], place
+            following, place, free, taken = place, free, links[free]["next"], taken + 1
+            links[place]["book"], links[place]["next"] = book, following
+            if before == NONE:
+                listing["first"][shelf] = place
+            else:
+                links[before]["next"] = place
             listing["size"] += 1
         elif at < prices[place]["at"] or (at == prices[place]["at"] and not wins_ties):
             continue
@@ -81,21 +89,21 @@ def store(
 
 
 @njit(cache=True)
-def release(numbers: Ints, listings: Listings, prices: Prices, free: int) -> tuple[int, int]:
+def release(numbers: Ints, listings: Listings, links: Links, free: int) -> tuple[int, int]:
     """Empties these listings. Returns the first free place and the number of places freed."""
     freed = 0
     for number in numbers:
         for shelf in range(3):
             place = listings[number]["first"][shelf]
             while place != NONE:
-                following = prices[place]["next"]
-                prices[place]["next"], free, place, freed = free, place, following, freed + 1
+                following = links[place]["next"]
+                links[place]["next"], free, place, freed = free, place, following, freed + 1
     return free, freed
 
 
 @njit(cache=True)
 def gather(
-    firsts: Ints, low: int, high: int, listings: Listings, prices: Prices, rank: Ints
+    firsts: Ints, low: int, high: int, listings: Listings, prices: Prices, links: Links, rank: Ints
 ) -> tuple[Prices, Ints, Floats]:
     """For matches given by their first listings: each bookmaker's latest price on shelves `low` to `high`,
     the way round that the match is and in order of `rank`; where each match's prices start; and its
@@ -113,8 +121,16 @@ def gather(
             for shelf in range(low, high + 1):
                 place = listings[number]["first"][shelf]
                 while place != NONE:
-                    count = _insert(places, sources, count, place, number, prices, rank)
-                    place = prices[place]["next"]
+                    i = count
+                    while i and rank[links[places[i - 1]]["book"]] >= rank[links[place]["book"]]:
+                        i -= 1
+                    if i == count or links[places[i]]["book"] != links[place]["book"]:
+                        for j in range(count, i, -1):
+                            places[j], sources[j] = places[j - 1], sources[j - 1]
+                        places[i], sources[i], count = place, number, count + 1
+                    elif prices[place]["at"] > prices[places[i]]["at"]:
+                        places[i], sources[i] = place, number
+                    place = links[place]["next"]
             number = listings[number]["next"]
         kickoff, end = np.inf if count else listed, starts[match]
         for i in range(count):
@@ -123,36 +139,15 @@ def gather(
             if low == CLOSING or prices[places[i]]["at"] < kickoff:
                 out[end] = prices[places[i]]
                 if listings[sources[i]]["flipped"]:
-                    for values in (out[end]["odds"], out[end]["chances"]):
-                        values[0], values[2] = values[2], values[0]
+                    odds, chances = out[end]["odds"], out[end]["chances"]
+                    odds[0], odds[2], chances[0], chances[2] = odds[2], odds[0], chances[2], chances[0]
                 end += 1
         starts[match + 1], kickoffs[match] = end, kickoff
     return out[: starts[-1]], starts, kickoffs
 
 
-@njit(cache=True, inline="always")
-def _insert(
-    places: Ints, sources: Ints, count: int, place: int, source: int, prices: Prices, rank: Ints
-) -> int:
-    book, low, high = prices[place]["book"], 0, count
-    while low < high:
-        middle = (low + high) // 2
-        if rank[prices[places[middle]]["book"]] < rank[book]:
-            low = middle + 1
-        else:
-            high = middle
-    if low == count or prices[places[low]]["book"] != book:
-        for i in range(count, low, -1):
-            places[i], sources[i] = places[i - 1], sources[i - 1]
-        count += 1
-    elif prices[place]["at"] <= prices[places[low]]["at"]:
-        return count
-    places[low], sources[low] = place, source
-    return count
-
-
 @njit(cache=True)
-def contents(numbers: Ints, listings: Listings, prices: Prices) -> Ints:
+def contents(numbers: Ints, listings: Listings, links: Links) -> Ints:
     """For every price of these listings: its listing's index in `numbers`, its shelf and its place."""
     size = end = 0
     for number in numbers:
@@ -163,5 +158,5 @@ def contents(numbers: Ints, listings: Listings, prices: Prices) -> Ints:
             place = listings[numbers[i]]["first"][shelf]
             while place != NONE:
                 out[end, 0], out[end, 1], out[end, 2] = i, shelf, place
-                end, place = end + 1, prices[place]["next"]
+                end, place = end + 1, links[place]["next"]
     return out
