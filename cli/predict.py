@@ -45,7 +45,7 @@ def command(
     from ..models.events import Result, kickoff_on
     from ..settings import rating_parameters
     from ..state.engine import Engine
-    from ..state.prediction import predict
+    from ..state.prediction import just_after, predict
     from ..state.ratings import MODELS
 
     parameters, events = rating_parameters(), inputs.events(odds=not models or "informed" in models)
@@ -56,7 +56,7 @@ def command(
         raise click.ClickException(
             "no finished match to learn from" + (f" before {day:%Y-%m-%d}" if day else "")
         )
-    time = kickoff_on(day.date()).timestamp() if day else (ratings.timeline.matches["day"][-1] + 1) * 86400
+    time = kickoff_on(day.date()).timestamp() if day else just_after(ratings)
     pools = [pool for pool in ratings.history.teams.pools.values if ratings.find(pool, home) is not None]
     pool = pools[0] if len(pools) == 1 and "pool" not in inputs.options else inputs.pool
     try:

@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     metavar="DATE",
     help="Use matches up to the end of this day (UTC).",
 )
+@click.option("--no-odds", is_flag=True, help="Skip prices, which only `informed` learns from. Faster.")
 @json_option
 @file_inputs
-def command(inputs: Inputs, as_of: datetime | None, as_json: bool) -> None:
+def command(inputs: Inputs, as_of: datetime | None, no_odds: bool, as_json: bool) -> None:
     """Rate the teams in files, with no broker."""
     from ..api import League
 
-    teams = League(inputs.events()).teams(as_of and as_of.date())
+    teams = League(inputs.events(odds=not no_odds)).teams(as_of and as_of.date())
     if as_json:
         print_json(teams)
         return

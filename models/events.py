@@ -1,6 +1,7 @@
 """The input events. Building one checks it, so an event that exists is usable."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -31,35 +32,37 @@ def kickoff_on(day: date) -> datetime:
     return datetime.combine(day, time(12), UTC)
 
 
-def _check_names(event: Struct, *fields: str) -> None:
-    for field in fields:
-        if (name := getattr(event, field)) is not None:
-            try:
-                name_key(name)
-            except ValueError as error:
-                raise ValueError(f"{field} {error}") from None
+def _key(field: str, name: str) -> str:
+    try:
+        return name_key(name)
+    except ValueError as error:
+        raise ValueError(f"{field} {error}") from None
 
 
-def _check_pool(event: "Event") -> None:
-    if event.pool != DEFAULT_POOL:
-        _check_names(event, "pool")
-        if "/" in event.pool:
-            raise ValueError(f'pool "{event.pool}" holds "/", which separates pool from team in keys')
+def _check_pool(pool: str) -> None:
+    _key("pool", pool)
+    if "/" in pool:
+        raise ValueError(f'pool "{pool}" holds "/", which separates pool from team in keys')
 
 
 def _check_time(event: Struct, field: str, moment: datetime) -> None:
+    if moment.tzinfo is not UTC and moment.year in YEARS:
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        force_setattr(event, field, moment)
     if moment.year not in YEARS:
         raise ValueError(f"{field} {moment.date()} is not between {YEARS[0]} and {YEARS[-1]}")
-    if moment.tzinfo is not UTC:
-        force_setattr(event, field, moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
-def _check_fixture(event: "Result | Quote") -> None:
-    _check_names(event, "home", "away", "competition", "match_id")
-    if name_key(event.home) == name_key(event.away):
-        raise ValueError(f'"{event.home}" cannot play itself')
-    _check_pool(event)
-    _check_time(event, "kickoff", event.kickoff)
+@lru_cache(maxsize=1 << 13)  # a match is named again in each of its many quotes
+def _check_fixture(home: str, away: str, competition: str | None, match_id: str | None, pool: str) -> None:
+    if _key("home", home) == _key("away", away):
+        raise ValueError(f'"{home}" cannot play itself')
+    if competition is not None:
+        _key("competition", competition)
+    if match_id is not None:
+        _key("match_id", match_id)
+    if pool != DEFAULT_POOL:
+        _check_pool(pool)
 
 
 class Result(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -79,8 +82,9 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     pool: Name = DEFAULT_POOL
 
     def __post_init__(self) -> None:
-        _check_fixture(self)
-        _check_names(self, "season")
+        _check_fixture(self.home, self.away, self.competition, self.match_id, self.pool)
+        _check_time(self, "kickoff", self.kickoff)
+        _key("season", self.season)
         if self.status not in STATUSES:
             raise ValueError(f'status "{self.status}" is not one of {", ".join(get_args(Status))}')
         for side, goals in (("home", self.home_goals), ("away", self.away_goals)):
@@ -132,8 +136,9 @@ class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
     pool: Name = DEFAULT_POOL
 
     def __post_init__(self) -> None:
-        _check_fixture(self)
-        _check_names(self, "bookmaker")
+        _check_fixture(self.home, self.away, self.competition, self.match_id, self.pool)
+        _check_time(self, "kickoff", self.kickoff)
+        _key("bookmaker", self.bookmaker)
         _check_time(self, "at", self.at)
         if not 0 <= self.commission < 1:
             raise ValueError(f"commission {self.commission} is not a fraction from 0 to below 1")
@@ -147,8 +152,9 @@ class SeasonEnded(Struct, frozen=True, omit_defaults=True, gc=False):
     pool: Name = DEFAULT_POOL
 
     def __post_init__(self) -> None:
-        _check_names(self, "competition", "season")
-        _check_pool(self)
+        _key("competition", self.competition)
+        _key("season", self.season)
+        _check_pool(self.pool)
 
 
 class Alias(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -159,8 +165,9 @@ class Alias(Struct, frozen=True, omit_defaults=True, gc=False):
     pool: Name = DEFAULT_POOL
 
     def __post_init__(self) -> None:
-        _check_names(self, "alias", "team")
-        _check_pool(self)
+        _key("alias", self.alias)
+        _key("team", self.team)
+        _check_pool(self.pool)
 
 
 Event = Result | Quote | SeasonEnded | Alias

@@ -12,6 +12,7 @@ from ..models.events import DEFAULT_POOL
 from ..models.similar import close_names
 from ..models.system import UNKNOWN, Matches
 from ..models.updates import TeamRatings
+from .fixtures import DAY
 from .history import moment
 from .ratings import MODELS, Ratings
 
@@ -75,7 +76,7 @@ def predict(
 
     Raises UnknownTeam, or another ValueError for a match or a model that cannot be.
     """
-    host, guest = _find(ratings, pool, home), _find(ratings, pool, away)
+    host, guest = known_team(ratings, pool, home), known_team(ratings, pool, away)
     if host == guest:
         raise ValueError(f'"{ratings.history.teams.names[host]}" cannot play itself')
     for model in models:
@@ -88,7 +89,13 @@ def predict(
     return Prediction(hosts, guests, moment(time), neutral, forecasts)
 
 
-def _find(ratings: Ratings, pool: str, name: str) -> int:
+def just_after(ratings: Ratings) -> float:
+    """A day after the last rated match."""
+    return (float(ratings.timeline.matches["day"][-1]) + 1) * DAY if len(ratings.timeline) else 0.0
+
+
+def known_team(ratings: Ratings, pool: str, name: str) -> int:
+    """Raises UnknownTeam unless a rated team goes by this name."""
     if (team := ratings.find(pool, name)) is not None:
         return team
     teams = ratings.history.teams
@@ -110,3 +117,6 @@ def _forecast(ratings: Ratings, model: str, match: Matches) -> Forecast | None:
         forecast.expected_goals = Goals(*scores.expected_goals(grid))
         forecast.likely_scores = [Score(*score) for score in scores.likeliest(grid, LIKELY_SCORES)]
     return forecast
+
+
+_find = known_team

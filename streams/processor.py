@@ -17,7 +17,7 @@ from ..models.betting.settings import BettingSettings
 from ..models.ledger import FORMAT, Record, Takeover
 from ..settings import Settings, from_environment, rating_parameters
 from ..state.engine import Engine
-from ..state.newcomers import lookalikes
+from ..state.newcomers import doubles, rated_names
 from ..state.warming import warm_up
 from . import ledger, metrics
 from .intake import Intake
@@ -209,14 +209,12 @@ class Processor:
                 log.debug("no answer from Kafka")
 
     async def _name_lookalikes(self) -> None:
-        debuts, self.rater.debuts = self.rater.debuts, []
-        for debut in debuts if self.rater.leads else ():
-            if similar := lookalikes(self.engine.ratings, debut.pool, debut.team):
-                known = " or ".join(f'"{name}"' for name in similar)
+        debuts, self.rater.debuts = self.rater.debuts, set()
+        if debuts and self.rater.leads:
+            names = rated_names(self.engine.ratings)
+            for new, known in await asyncio.to_thread(doubles, debuts, names):
                 log.warning(
-                    'new team "%s" looks like %s; if so, send an alias to %s',
-                    debut.team,
-                    known,
-                    self.topics.aliases,
+                    'new team "%s" looks like "%s"; if they are one, send an alias to %s',
+                    *(new, known, self.topics.aliases),
                 )
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(2)  # while history loads, look at its new teams together

@@ -38,8 +38,8 @@ class Rater:
         self.applied = 0
         #: What follows from the records that no leader is known to have published.
         self._outbox: deque[Unsent] = deque()
-        #: Teams that have just played their first match, for `Newcomers` to look at.
-        self.debuts: list[RatingUpdate] = []
+        #: The pools and names of teams that have just played their first match.
+        self.debuts: set[tuple[str, str]] = set()
 
     @property
     def leads(self) -> bool:
@@ -71,9 +71,9 @@ class Rater:
             step = await self._apply(record)
             self.applied = message.offset + 1
             self._outbox.append(Unsent(message.offset, step.updates, step.settlements))
-            self.debuts += [
-                update for update in step.updates if update.matches == 1 and update.cause == "result"
-            ]
+            self.debuts.update(
+                (u.pool, u.team) for u in step.updates if u.matches == 1 and u.cause == "result"
+            )
             if record.takeover:
                 await self._on_takeover()
             if (unsent := unsent + len(step.updates) + 20) > MAX_UNSENT:

@@ -1,9 +1,11 @@
 """The Faust app: its tables and agents."""
 
 import asyncio
+import gc
 from contextlib import suppress
 from typing import Any
 
+import uvloop
 from faust import StreamT
 from mode import Service
 
@@ -13,6 +15,10 @@ from .processor import Processor
 from .tables import COLUMNS
 from .topics import Groups, Topics, ensure
 from .workarounds import FAUST_LOG, App, Inlet
+
+asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+# A batch is tens of thousands of short-lived objects, which the default would have swept many times over.
+gc.set_threshold(100_000)
 
 try:
     settings = from_environment(Settings)

@@ -7,7 +7,7 @@ from formline.models.events import Alias, kickoff_on
 from formline.models.ledger import FORMAT, Market, Record, Takeover
 from formline.state.careers import career
 from formline.state.engine import Engine
-from formline.state.newcomers import lookalikes
+from formline.state.newcomers import doubles, rated_names
 from support.matches import START, differing_teams, plain_fold, played
 
 CHAIN = [
@@ -175,7 +175,9 @@ def test_a_match_that_an_alias_turns_into_a_team_playing_itself_is_not_rated():
 
 def test_a_close_name_is_suggested_and_not_merged():
     engine = after(played("Manchester United", "B", 1, 0), played("Manchester United FC", "C", 1, 0, 7))
-    assert lookalikes(engine.ratings, "default", "Manchester United FC") == ["Manchester United"]
+    assert doubles({("default", "Manchester United FC"), ("default", "C")}, rated_names(engine.ratings)) == [
+        ("Manchester United FC", "Manchester United")
+    ]
     assert len(engine.ratings.standings()) == 4
 
 

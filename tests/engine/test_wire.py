@@ -56,6 +56,7 @@ def test_other_spellings_of_the_same_event_are_taken(same):
         ({"home_goals": 1e9}, "home goals 1000000000"),
         ({"kickoff": "2031-08-16T19:00:00Z"}, "in the future"),
         ({"kickoff": "0001-01-01T00:00:00+05:00"}, "not between"),
+        ({"kickoff": "1850-01-01T00:30:00+14:00"}, "not between"),
         ({"kickoff": "2024-02-30"}, "not a date"),
         ({"home": "x" * 201}, "the limit is 200"),
         ({"home": "  "}, "home is empty"),
