@@ -86,4 +86,8 @@ def caveats(summary: Summary) -> list[str]:
     ]
     if all(score.clv is None for score in summary.strategies.values()):
         notes.append("There is no closing-line value, since no match has prices from after its bet.")
+    else:
+        notes.append(
+            "Closing-line value is what the bets were worth if the closing line was right. It is not profit."
+        )
     return notes

@@ -45,23 +45,24 @@ class _Forecaster:
         self._engine, self._results, self._done = engine, results, 0
         self._kickoffs = [result.kickoff.timestamp() for result in results]
         self.chances = np.full((len(MODELS), len(results), 3), np.nan)
+        self._matches = np.empty(len(results), MATCH)
         # A team's first match has a forecast too, so it needs its starting row now.
         teams = engine.history.teams
-        self._sides = [(teams.add(one.pool, one.home), teams.add(one.pool, one.away)) for one in results]
+        for i, result in enumerate(results):
+            sides = teams.add(result.pool, result.home), teams.add(result.pool, result.away)
+            self._matches[i] = engine.ratings.coming(*sides, self._kickoffs[i], result.neutral)[0]
         engine.apply([], announce=False)
 
     def before(self, now: float) -> None:
-        start, self._done = self._done, bisect_left(self._kickoffs, now)
-        if start < self._done:
-            matches = np.concatenate([self._coming(i) for i in range(start, self._done)], dtype=MATCH)
+        due = slice(self._done, bisect_left(self._kickoffs, now))
+        self._done, matches = due.stop, self._matches[due]
+        if len(matches):
+            labels = (
+                self._engine.history.competition(one.pool, one.competition) for one in self._results[due]
+            )
+            matches["competition"] = [UNKNOWN if label is None else label for label in labels]
             for chances, model in zip(self.chances, MODELS, strict=True):
-                chances[start : self._done] = self._engine.ratings.forecast(model, matches)
-
-    def _coming(self, i: int) -> np.ndarray:
-        result = self._results[i]
-        label = self._engine.history.competition(result.pool, result.competition)
-        competition = UNKNOWN if label is None else label
-        return self._engine.ratings.coming(*self._sides[i], self._kickoffs[i], result.neutral, competition)
+                chances[due] = self._engine.ratings.forecast(model, matches)
 
 
 def backtest(

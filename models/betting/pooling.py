@@ -14,6 +14,7 @@ from ..system import Floats, Ints
 
 #: A stored opinion is P(home) and P(away), each as a little-endian count of 1/65536ths.
 OPINION = np.dtype("<u2")
+OPINION_BYTES = 2 * OPINION.itemsize
 _STEPS = 65536
 #: The columns of the sums: what came later, the forecast, then the bookmakers.
 TARGET, MODEL, FIRST_BOOK = 0, 1, 2
@@ -29,7 +30,7 @@ YEARLY_DECAY = 0.7
 
 
 def stored(chances: Floats) -> bytes:
-    return np.clip(np.rint(chances[:, ::2] * _STEPS), 1, _STEPS - 1).astype(OPINION).tobytes()
+    return np.minimum(chances[:, ::2] * _STEPS + 0.5, _STEPS - 1).astype(OPINION).tobytes()
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

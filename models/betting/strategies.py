@@ -218,24 +218,30 @@ def _judge(pick: Any, strategy: int, score: float, min_edge: float, fraction: fl
 
 
 @njit(cache=True, error_model="numpy")
-def consensus(prices: Prices, starts: Ints, benchmark: int, max_age: float) -> tuple[Floats, Floats, Ints]:
-    """Each match's line (the benchmark's chances, or else the mean; NaN without an opinion) and its time,
-    and which prices are opinions. Prices well before the match's last one are left out."""
+def consensus(
+    prices: Prices, starts: Ints, benchmark: int, max_age: float
+) -> tuple[Floats, Floats, Ints, Ints]:
+    """Each match's line (the benchmark's chances, or else the mean; NaN without an opinion) and its time;
+    then the indexes of the prices that are opinions, and where each match's start among them.
+
+    Prices well before the match's last one are left out."""
     lines, times = np.empty((len(starts) - 1, 3)), np.full(len(starts) - 1, -np.inf)
+    opinions, ends = np.empty(len(prices), np.int64), np.zeros(len(starts), np.int64)
     uses, unknown = np.empty(len(prices), np.int8), np.full(3, np.nan)
     for match in range(len(lines)):
-        own, own_uses = prices[starts[match] : starts[match + 1]], uses[starts[match] : starts[match + 1]]
+        own, end, has_benchmark = prices[starts[match] : starts[match + 1]], ends[match], False
         for i in range(len(own)):
             times[match] = max(times[match], own[i]["at"])
-        _screen(own, times[match] - max_age, unknown, own_uses)
-        has_benchmark = False
+        _screen(own, times[match] - max_age, unknown, uses)
         for i in range(len(own)):
-            own_uses[i] &= OPINION
-            has_benchmark |= own_uses[i] > 0 and own[i]["book"] == benchmark
+            if uses[i] & OPINION:
+                opinions[end], end = starts[match] + i, end + 1
+                has_benchmark |= own[i]["book"] == benchmark
         count = home = draw = away = 0.0
-        for i in range(len(own)):
-            if own_uses[i] and (own[i]["book"] == benchmark or not has_benchmark):
-                chances = own[i]["chances"]
+        for i in opinions[ends[match] : end]:
+            if prices[i]["book"] == benchmark or not has_benchmark:
+                chances = prices[i]["chances"]
                 count, home, draw, away = count + 1, home + chances[0], draw + chances[1], away + chances[2]
         lines[match, 0], lines[match, 1], lines[match, 2] = home / count, draw / count, away / count
-    return lines, times, uses
+        ends[match + 1] = end
+    return lines, times, opinions[: ends[-1]], ends

@@ -150,7 +150,7 @@ class Bets:
     def _decided(self, numbers: Ints) -> tuple[np.ndarray, Floats, np.ndarray, Floats]:
         """Of these bets, those won or lost: their rows, net odds, whether won, and closing-line values."""
         verdicts = self._rows["grade"]["verdict"][numbers]
-        rows = self._rows[numbers[(verdicts == WON) | (verdicts == LOST)]]
+        rows = self._rows.take(numbers[(verdicts == WON) | (verdicts == LOST)])
         net, closing = net_odds.py_func(rows["odds"], rows["commission"]), rows["grade"]["closing"]
         return rows, net, rows["grade"]["verdict"] == WON, np.where(closing < 0, np.nan, net * closing - 1)
 
@@ -162,7 +162,7 @@ class Bets:
     def settlements(self, numbers: Ints) -> list[Settlement]:
         """These bets as they stand, with the ledger's position as their version."""
         teams, labels, found = self._history.teams, self._labels.values, []
-        for number, row in zip(numbers.tolist(), self._rows[numbers].tolist(), strict=True):
+        for number, row in zip(numbers.tolist(), self._rows.take(numbers).tolist(), strict=True):
             (
                 name,
                 kickoff,

@@ -1,6 +1,7 @@
 """Turning the prices of matches that have kicked off into the ledger's markets, and then forgetting them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,45 +32,71 @@ _FLAGGED = 10_000.0
 _CHUNK = 20_000
 
 
+class _View(NamedTuple):
+    """Some of each match's prices, summed up. Match i's opinions are `ends[i]:ends[i + 1]`."""
+
+    kickoffs: list[float]
+    counts: list[int]
+    lines: list[list[float]]
+    times: list[float]
+    ends: list[int]
+    books: list[str]
+    opinions: bytes
+
+    def has_line(self, i: int) -> bool:
+        return self.ends[i] < self.ends[i + 1]
+
+
+def _view(board: Board, numbers: Ints, low: int, high: int, settings: BettingSettings) -> _View:
+    prices, starts, kickoffs = board.gather(numbers, low, high)
+    benchmark = board.books.numbers.get(name_key(settings.benchmark), NONE)
+    lines, times, opinions, ends = consensus(prices, starts, benchmark, float(settings.max_quote_age))
+    return _View(
+        kickoffs.tolist(),
+        (starts[1:] - starts[:-1]).tolist(),
+        lines.round(6).tolist(),
+        times.tolist(),
+        ends.tolist(),
+        [board.books.names[book] for book in prices["book"][opinions].tolist()],
+        pooling.stored(prices["chances"][opinions]),
+    )
+
+
 def markets_of(board: Board, numbers: Ints, settings: BettingSettings) -> list[Market | None]:
     """Each match's market, or None without an opinion. It depends on that match's quotes alone.
 
     The line comes from the quotes flagged as closing, or else the last prices, or else (when those were
     suspended) the early ones. The opinions to learn from are the early prices, or else the last.
     """
-    benchmark = board.books.numbers.get(name_key(settings.benchmark), NONE)
-    views, kickoffs = [], []
-    for low, high in ((CLOSING, CLOSING), (EARLY, LATE), (EARLY, EARLY)):
-        prices, starts, times = board.gather(numbers, low, high)
-        lines, at, is_opinion = consensus(prices, starts, benchmark, float(settings.max_quote_age))
-        opinions = prices[is_opinion > 0]
-        ends = np.concatenate(([0], np.cumsum(is_opinion > 0)))[starts].tolist()
-        books = [board.books.names[book] for book in opinions["book"].tolist()]
-        views.append((ends, lines.round(6).tolist(), at.tolist(), books, pooling.stored(opinions["chances"])))
-        kickoffs.append(times.tolist())
+    flagged, last, early = (
+        _view(board, numbers, *shelves, settings)
+        for shelves in ((CLOSING, CLOSING), (EARLY, LATE), (EARLY, EARLY))
+    )
     markets: list[Market | None] = []
     for i, number in enumerate(numbers.tolist()):
-        counts = [view[0][i + 1] - view[0][i] for view in views]
-        if not any(counts):
+        final = flagged if flagged.has_line(i) else last if last.has_line(i) else early
+        if not final.has_line(i):
             markets.append(None)
             continue
-        match, kickoff, is_flagged = board.matches[number], kickoffs[1][i], counts[0] > 0
-        _, lines, at, _, _ = views[0 if is_flagged else 1 if counts[1] else 2]
-        ends, _, opinions_at, books, opinions = views[2 if counts[2] else 1]
-        priced_at = max(kickoff, at[i]) if is_flagged else at[i]
+        match, kickoff, first = board.matches[number], last.kickoffs[i], early if early.has_line(i) else last
+        priced_at = max(kickoff, final.times[i]) if final is flagged else final.times[i]
+        # Any further quote adds to this, so a market from part of a match's quotes gives way to the whole.
+        evidence = _FLAGGED * flagged.counts[i] * (final is flagged) + last.counts[i] + early.counts[i]
+        evidence += round(1 / (2 + (kickoff - last.times[i]) / 3600), 6)
+        start, end = first.ends[i], first.ends[i + 1]
         markets.append(
             Market(
                 match.listing.home,
                 match.listing.away,
                 moment(kickoff),
-                tuple(lines[i]),
-                _FLAGGED * counts[0] + counts[1] + counts[2],
+                (final.lines[i][0], final.lines[i][1], final.lines[i][2]),
+                evidence,
                 match.neutral,
                 match.listing.pool,
                 priced_at,
-                tuple(books[ends[i] : ends[i + 1]]),
-                opinions[4 * ends[i] : 4 * ends[i + 1]],
-                priced_at - opinions_at[i] >= LATER,
+                tuple(first.books[start:end]),
+                first.opinions[start * pooling.OPINION_BYTES : end * pooling.OPINION_BYTES],
+                priced_at - first.times[i] >= LATER,
             )
         )
     return markets

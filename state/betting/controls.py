@@ -38,7 +38,7 @@ def against_the_market(
     prices, starts, kickoffs = board.gather(np.arange(len(board.matches)))
     if not len(prices):
         return
-    lines, times, _ = consensus(prices, starts, AVERAGE, float(settings.max_quote_age))
+    lines, times, _, _ = consensus(prices, starts, AVERAGE, float(settings.max_quote_age))
     best, net = _best_offers(prices, starts, times - settings.max_quote_age)
     edges = np.where(lines * net - 1 <= settings.max_edge, lines * net - 1, -1)
     picks = np.column_stack((lines.argmax(axis=1), edges.argmax(axis=1))).tolist()

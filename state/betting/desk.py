@@ -81,7 +81,8 @@ class Desk:
             live = self._still_coming(due, is_touched, has_passed, now)
             if len(live):
                 gathered = gathered if len(live) == len(due) else board.gather(live)
-                picks, ages = self._outlooks.picks(live, gathered, self._signaller.shown[live], now)
+                picks, ages = self._outlooks.picks(live, gathered, self._signaller.shown.take(live, 0), now)
+                self._outlooks.rows["has_prices"][live] = ages < np.inf
                 signals, bets = self._signaller.announce(live, picks, ages, gathered.kickoffs, now)
                 self._drop(self._abandoned(live[ages == np.inf], now))
             if has_passed.any():
@@ -167,8 +168,8 @@ class Desk:
             self._board.regroup()
             self._wake = -math.inf
         elif self._coming:
-            self._outlooks.ledger_changed(self._coming_numbers(), changes)
-            self._wake = float(self._board.wake.min())
+            self._outlooks.ledger_changed(coming := self._coming_numbers(), changes)
+            self._wake = min(self._wake, self._board.wake[coming].min())
 
     def ratings_changed(self, changes: Changes) -> None:
         self._signaller.ratings_changed()
@@ -176,7 +177,7 @@ class Desk:
             # Again, since a match priced during the fold was looked up against the ratings before it.
             self._outlooks.ledger_changed(coming := self._coming_numbers(), changes)
             self._outlooks.ratings_changed(coming, everything=bool(changes.moved))
-            self._wake = -math.inf
+            self._wake = min(self._wake, self._board.wake[coming].min())
 
     def open_signals(self) -> list[Signal]:
         """As last published, by kick-off."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...models.betting import pooling
+from ...models.betting.messages import OUTCOMES
 from ...models.betting.pooling import FIRST_BOOK, MODEL, OPINION
 from ...models.bins import outcomes
 from ...models.ledger import Market
@@ -24,7 +25,8 @@ MAX_WEIGHTED = 250
 _YEAR = 365.25
 _YEARS_KEPT = 12
 _CHUNK = 20_000
-_LINK = np.dtype([("market", "i4"), ("host", "i4"), ("line", "f8", 3)])
+_LINK = np.dtype([("market", "i4"), ("host", "i4"), ("home", "f8"), ("draw", "f8"), ("away", "f8")])
+_UNLINKED = (0, 0, 0.0, 0.0, 0.0)
 
 
 class Markets:
@@ -49,7 +51,7 @@ class Markets:
 
     def add(self, markets: Sequence[Market]) -> None:
         for market in markets:
-            if len(market.opinions) == len(market.books) * 2 * OPINION.itemsize:
+            if len(market.opinions) == len(market.books) * pooling.OPINION_BYTES:
                 self._opinions += market.opinions
                 self._columns += self._line_up(market.books)
             self._ends.append(len(self._columns))
@@ -79,13 +81,13 @@ class Markets:
         self._tally(refold, self._ratings.parameters, -1)
 
     def learn(self, refold: Refold, changes: Changes) -> None:
-        known, reports = len(self._links), len(self._history.reports)
-        self._links = with_room(self._links, known, reports)
-        self._links[known:] = 0
-        if len(self._ends) > 1:
-            for report in changes.risen:
-                market = self.of(report)
-                self._links[report.number] = (market.number, market.home, market.market) if market else 0
+        if (reports := len(self._history.reports)) > (known := len(self._links)):
+            self._links = with_room(self._links, known, reports)
+            self._links[known:] = _UNLINKED
+        if len(self._ends) > 1 and changes.risen:
+            found = map(self.of, changes.risen)
+            links = ((one.number, one.home, *one.market) if one else _UNLINKED for one in found)
+            self._links[[report.number for report in changes.risen]] = np.fromiter(links, _LINK)
         self._tally(refold, refold.parameters or self._ratings.parameters, 1)
 
     def _tally(self, refold: Refold, parameters: list[tuple[float, ...]], sign: int) -> None:
@@ -100,18 +102,20 @@ class Markets:
         for start in range(refold.start, len(timeline), _CHUNK):
             matches = timeline.matches[start : start + _CHUNK]
             if len(quoted := np.flatnonzero(self._links["market"][matches["report"]])):
-                matches, rows = matches[quoted], timeline.before[start + quoted, :, _COLUMNS[system]]
+                matches, rows = matches.take(quoted), timeline.before[start + quoted, :, _COLUMNS[system]]
                 self._count(
                     matches, forecast(rows[:, 0], rows[:, 1], matches, tuple(parameters[system])), sign
                 )
 
     def _count(self, matches: Matches, forecasts: Floats, sign: int) -> None:
-        links = self._links[matches["report"]]
+        links = self._links.take(matches["report"])
         numbers, targets = links["market"], np.eye(3)[outcomes(matches)]
         if (flipped := links["host"] != matches["home"]).any():
             forecasts[flipped], targets[flipped] = forecasts[flipped, ::-1], targets[flipped, ::-1]
         is_later = np.frombuffer(self._is_later, np.bool_)[numbers]
-        targets[is_later], worth = links["line"][is_later], np.where(is_later, pooling.LINE_WORTH, 1.0)
+        for outcome, name in enumerate(OUTCOMES):
+            np.copyto(targets[:, outcome], links[name], where=is_later)
+        worth = np.where(is_later, pooling.LINE_WORTH, 1.0)
         spans = np.frombuffer(self._ends, np.int64)[np.column_stack((numbers - 1, numbers))]
         columns, opinions = np.frombuffer(self._columns, np.int16), np.frombuffer(self._opinions, OPINION)
         years = (matches["day"] // _YEAR).astype(int)

@@ -21,6 +21,7 @@ _OUTLOOK = np.dtype(
         ("kickoff", "f8"),  # as it was looked up; NaN when it must be looked up again
         ("obstacle", "i2"),
         ("has_forecasts", "?"),
+        ("has_prices", "?"),  # that were recent at the last pricing
     ],
     align=True,
 )
@@ -81,6 +82,8 @@ class Outlooks:
 
     def ledger_changed(self, coming: Ints, changes: Changes) -> None:
         """Marks the coming matches that a change of the standing reports can reach."""
+        if not (changes.fallen or changes.risen) and len(self._teams) == self._team_count:
+            return
         is_reached = np.zeros(len(self._teams) + 1, bool)
         is_reached[-1], self._team_count = len(self._teams) > self._team_count, len(self._teams)
         for report in changes.fallen + changes.risen:
@@ -93,7 +96,7 @@ class Outlooks:
             self.look_again(coming)
         # Any result moves the paper's bins, and so every forecast in its pool.
         self.rows["has_forecasts"][coming] = False
-        self._board.rouse(coming)
+        self._board.rouse(coming[self.rows["has_prices"][coming]])
 
     def picks(self, numbers: Ints, gathered: Gathered, shown: Picks, now: float) -> tuple[Picks, Floats]:
         """Each strategy's pick on these matches, and when each match's first price grows too old."""
@@ -118,7 +121,7 @@ class Outlooks:
             self._rules,
         )
         if not is_clear.all():
-            obstacles[obstacles == Why.OPEN] = Why.STARTED
+            obstacles[obstacles == Why.OPEN.value] = Why.STARTED.value
             picks["why"][~is_clear] = obstacles[~is_clear, None]
         for strategy in self._disabled:
             picks["why"][:, strategy] = Why.DISABLED

@@ -94,9 +94,9 @@ def release(numbers: Ints, listings: Listings, links: Links, free: int) -> tuple
     freed = 0
     for number in numbers:
         for shelf in range(3):
-            place = listings[number]["first"][shelf]
+            place = int(listings[number]["first"][shelf])
             while place != NONE:
-                following = links[place]["next"]
+                following = int(links[place]["next"])
                 links[place]["next"], free, place, freed = free, place, following, freed + 1
     return free, freed
 

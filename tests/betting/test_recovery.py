@@ -9,7 +9,7 @@ from formline.models.events import Alias, Quote
 from formline.models.ledger import FORMAT, Record, Takeover
 from formline.state.betting import board, closing
 from formline.state.engine import Engine
-from support.betting import KICKOFF, NOW, Worker, league, quote, result, value
+from support.betting import HISTORY, KICKOFF, NOW, Worker, league, quote, result, value
 
 START = KICKOFF.timestamp()
 
@@ -103,6 +103,17 @@ def test_old_quotes_raise_no_signal_and_become_one_market_a_match_before_or_afte
         assert worker.engine.markets.weights() == expected.markets.weights()
         assert worker.engine.desk.snapshot() == []
     assert expected.ratings.standings() != Engine.of(results).ratings.standings()
+
+
+def test_a_market_from_part_of_a_matchs_quotes_gives_way_to_the_whole():
+    parts = [value(NOW), value(NOW + 60, 2.0), [quote((1.8, 3.9, 4.6), "a", START - 60)]]
+    worker = Worker(now=START + 9000)
+    for part in parts:
+        worker.send(*part)
+        worker.send(now=worker.now + 5)
+    worker.send(result(1, 0))
+    whole = Engine.of([*HISTORY, result(1, 0), *(one for part in parts for one in part)])
+    assert len(worker.markets) == 3 and worker.engine.ratings.standings() == whole.ratings.standings()
 
 
 def test_the_desks_memory_is_flat_as_matches_pass(monkeypatch):
