@@ -1,6 +1,5 @@
 """The ratings table of a pool or a competition, now or at an earlier time. It reads the timeline."""
 
-from collections import Counter
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -20,6 +19,8 @@ from .timeline import sides
 SORTS = (*NAMES, "matches", "team")
 FORM_MATCHES = 5
 
+Outcome = Literal["W", "D", "L"]
+
 
 class Placing(TeamRatings, kw_only=True):
     """A row of the ratings table."""
@@ -30,7 +31,7 @@ class Placing(TeamRatings, kw_only=True):
     competition: str
     last_played: datetime
     #: Its last five results, oldest first, and how the last one changed its ratings.
-    form: list[Literal["W", "D", "L"]]
+    form: list[Outcome]
     change: dict[str, float]
 
 
@@ -71,10 +72,10 @@ def competitions(ratings: Ratings) -> list[Competition]:
     np.maximum.at(last, labels, np.arange(len(labels)))
     counts = np.bincount(labels)
     reports = [history.reports[number] for number in matches["report"][last[np.flatnonzero(counts)]].tolist()]
-    found = [
-        Competition(*history.season_labels.values[report.season], count, moment(report.time))
-        for report, count in zip(reports, counts[counts > 0].tolist(), strict=True)
-    ]
+    found = []
+    for report, count in zip(reports, counts[counts > 0].tolist(), strict=True):
+        pool, competition, season = history.season_labels.values[report.season]
+        found.append(Competition(pool, competition, season, count, moment(report.time)))
     return sorted(found, key=lambda each: (each.pool, name_key(each.competition)))
 
 
@@ -91,6 +92,7 @@ class Leaderboard:
 
     def __init__(self, ratings: Ratings, scope: Scope) -> None:
         self._ratings, self._matches = ratings, _matches(ratings, scope)
+        self._goals = self._matches["home_goals"], self._matches["away_goals"]
         self._table, self._played = ratings.table.copy(), ratings.played.copy()
         ratings.timeline.rewind(len(self._matches), self._table, self._played)
         if scope.competition is None:
@@ -121,27 +123,29 @@ class Leaderboard:
         return len(order), self._placings(teams[shown], ranks[shown].tolist())
 
     def _placings(self, teams: Ints, ranks: list[int]) -> list[Placing]:
-        history, recent, placings = self._ratings.history, self._recent(teams), []
-        rows = self._ratings.describe(teams, self._table[teams], self._played[teams])
+        history, rows, recent = self._ratings.history, self._table[teams], self._recent(teams)
         last = np.array([own[0] for own in recent], np.intp)
-        changes = published(self._table[teams]) - published(
-            self._ratings.timeline.before[last // 2, last % 2]
-        )
-        for row, rank, own, change in zip(rows, ranks, recent, changes.tolist(), strict=True):
-            fields = ["competition", "report", "home_goals", "away_goals"]
-            labels, reports, *goals = zip(*self._matches[fields][[s // 2 for s in own]].tolist(), strict=True)
-            margins = [goals[side % 2][i] - goals[1 - side % 2][i] for i, side in enumerate(own)]
+        changes = published(rows) - published(self._ratings.timeline.before[last // 2, last % 2])
+        numbers = self._matches["report"]
+        described, placings = self._ratings.describe(teams, rows, self._played[teams]), []
+        for row, rank, own, change in zip(described, ranks, recent, changes.tolist(), strict=True):
+            reports = [history.reports[numbers.item(side // 2)] for side in own]
+            labels = [history.competition_of[report.season] for report in reports]
             placings.append(
                 Placing(
                     **asdict(row),
                     rank=rank,
-                    competition=history.competitions.values[Counter(labels).most_common(1)[0][0]][1],
-                    last_played=moment(history.reports[reports[0]].time),
-                    form=["W" if margin > 0 else "L" if margin < 0 else "D" for margin in reversed(margins)],
+                    competition=history.competitions.values[max(labels, key=labels.count)][1],
+                    last_played=moment(reports[0].time),
+                    form=[self._outcome(side) for side in reversed(own)],
                     change=dict(zip(NAMES, change, strict=False)),
                 )
             )
         return placings
+
+    def _outcome(self, side: int) -> Outcome:
+        scored, conceded = (self._goals[own % 2].item(side // 2) for own in (side, side + 1))
+        return "W" if scored > conceded else "L" if scored < conceded else "D"
 
     def _recent(self, teams: Ints) -> list[list[int]]:
         """Where each team's last few matches are in `sides(matches)`, newest first."""

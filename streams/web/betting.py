@@ -1,6 +1,8 @@
 """Endpoints for signals and bets. Quotes change the desk on the event loop, so it is read only there."""
 
+import time
 from datetime import date
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -14,6 +16,7 @@ from ...models.betting.messages import (
     UnmatchedName,
 )
 from ...models.betting.settings import STRATEGIES, Strategy
+from ...state.betting.bets import Bets
 from .replies import InPool, Page, Paging, Query, Team
 from .site import Site
 
@@ -55,21 +58,34 @@ async def settled(site: Site, query: BetsQuery) -> Page[Settlement]:
     )
 
 
+@lru_cache(maxsize=8)
+def _performance(bets: Bets, strategy: Strategy, points: int, position: int) -> Performance:
+    """Bets change only with the ledger's `position`."""
+    return Performance(strategy, bets.records[strategy], bets.curve(strategy, points))
+
+
 async def strategies(site: Site, query: CurvesQuery) -> list[Performance]:
-    bets = site.engine.bets
+    bets, history = site.engine.bets, site.engine.history
     return await site.read(
-        lambda: [Performance(name, bets.records[name], bets.curve(name, query.points)) for name in STRATEGIES]
+        lambda: [_performance(bets, name, query.points, history.position) for name in STRATEGIES]
     )
 
 
 async def why(site: Site, query: WhyQuery) -> Explanation:
     """An unknown team is one of the reasons, and not an error."""
-    async with site.processor.rater.lock:
+    async with site.standstill():
         return site.engine.desk.why(
             query.pool, query.home, query.away, site.processor.pricer.now(), query.day
         )
 
 
 async def unmatched(site: Site, query: Paging) -> Page[UnmatchedName]:
-    async with site.processor.rater.lock:
-        return query.page_of(site.engine.desk.unmatched(MAX_UNMATCHED))
+    """Among thousands of teams, a new name can take some seconds to appear."""
+    async with site.standstill():
+        if (start := time.monotonic()) >= site.unmatched_until:
+            site.unmatched = site.engine.desk.unmatched(MAX_UNMATCHED)
+            # Suggestions are slow to find, so however often it is asked, this takes 1% of the time.
+            site.unmatched_until = start + 100 * (time.monotonic() - start)
+    return query.page_of(
+        [one for one in site.unmatched if site.engine.ratings.find(one.pool, one.name) is None]
+    )

@@ -19,7 +19,7 @@ from ..topics import Topics
 log = logging.getLogger(__name__)
 
 #: A listener that falls this far behind loses what waits for it.
-MAX_WAITING_BYTES = 4_000_000
+MAX_WAITING_BYTES = 2_000_000
 GAP = b"event: gap\ndata: {}\n\n"
 RECENT_REJECTIONS = 200
 SAMPLE_EVERY, SAMPLES = 2.0, 151
@@ -30,7 +30,7 @@ async def _persist(follow: Callable[[], Awaitable[None]]) -> None:
     while True:
         try:
             await follow()
-        except (KafkaError, SettingError) as error:
+        except (KafkaError, OSError, SettingError) as error:
             log.debug("following a topic: %s", error)
             await asyncio.sleep(1)
 

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ...models.events import DEFAULT_POOL, Result
+from ...models.events import DEFAULT_POOL, Result, kickoff_on
 from ...state import careers, leaderboard
 from ...state.careers import Appearance, Series
 from ...state.fixtures import DAY
 from ...state.history import History
 from ...state.leaderboard import SORTS, Competition, Leaderboard, Placing, Scope
-from ...state.prediction import Prediction, UnknownTeam, _find, predict
+from ...state.prediction import Prediction, UnknownTeam, just_after, known_team, predict
 from .replies import InPool, Name, Page, Paging, Pool, Refusal, Team
 from .site import Site
 
@@ -48,6 +48,7 @@ class ForecastQuery(InPool, kw_only=True):
     away: Team
     neutral: bool = False
     competition: Name | None = None
+    day: Annotated[date | None, Meta(description="By default, the day after the last rated match.")] = None
 
 
 def competition_label(history: History, pool: str, name: str) -> int:
@@ -105,7 +106,7 @@ async def history(site: Site, query: HistoryQuery) -> Page[Appearance]:
     ratings = site.engine.ratings
 
     def look() -> Page[Appearance]:
-        team = _find(ratings, query.pool, query.team)
+        team = known_team(ratings, query.pool, query.team)
         newest_first = slice(-1 - query.offset, -1 - query.offset - query.limit, -1)
         return query.page(int(ratings.played[team]), careers.career(ratings, team, newest_first))
 
@@ -115,13 +116,12 @@ async def history(site: Site, query: HistoryQuery) -> Page[Appearance]:
 async def series(site: Site, query: SeriesQuery) -> Series:
     ratings = site.engine.ratings
     return await site.read(
-        lambda: careers.series(ratings, _find(ratings, query.pool, query.team), query.points)
+        lambda: careers.series(ratings, known_team(ratings, query.pool, query.team), query.points)
     )
 
 
 async def forecast(site: Site, query: ForecastQuery) -> Prediction:
-    """The match is taken to kick off now."""
-    ratings, now = site.engine.ratings, site.processor.pricer.now()
+    ratings = site.engine.ratings
 
     def look() -> Prediction:
         if query.competition:
@@ -131,7 +131,7 @@ async def forecast(site: Site, query: ForecastQuery) -> Prediction:
                 ratings,
                 query.home,
                 query.away,
-                max(now, 0),
+                kickoff_on(query.day).timestamp() if query.day else just_after(ratings),
                 pool=query.pool,
                 neutral=query.neutral,
                 competition=query.competition,

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from ...models.events import DEFAULT_POOL
 from ...models.names import tidy
-from ...models.season.analysis import Pooled, SeasonAnalysis, pool, rescore, xi_density
+from ...models.season.analysis import Pooled, SeasonAnalysis, rescore, xi_density
 from ...models.season.posterior import Xi
 from ...models.season.standings import MAX_KAPPA
 from ...state.history import History, Season
@@ -17,7 +17,7 @@ from .ratings import competition_label
 from .replies import InPool, Name, Page, Paging, Pool, Refusal
 from .site import Site
 
-REMEMBERED_POSTERIORS = 256
+DENSITY_POINTS, REMEMBERED_DENSITIES = 120, 256
 
 
 class SeasonsQuery(Paging, kw_only=True):
@@ -51,15 +51,16 @@ class SeasonXi(Struct):
 
 
 class XiPosterior(Struct):
-    """What some seasons say a draw is worth, together and one by one. `density[i]` is at `values[i]`."""
+    """What seasons say a draw is worth. `density[i]` is at `values[i]`; `pooled` is null for one `season`."""
 
-    pooled: Pooled
     values: list[float]
     density: list[float]
     seasons: list[SeasonXi]
+    pooled: Pooled | None
 
 
-_posteriors: dict[tuple[tuple[str, str], ...], XiPosterior] = {}
+_Curve = tuple[list[float], list[float]]
+_densities: dict[tuple[str, ...], _Curve] = {}
 
 
 def _seasons(history: History, pool: str, competition: str | None) -> list[Season]:
@@ -94,21 +95,21 @@ async def analysis(site: Site, query: SeasonQuery) -> SeasonAnalysis:
     return rescore(found, query.kappa) if query.kappa else found
 
 
+def _density(analyses: list[SeasonAnalysis]) -> _Curve:
+    key = tuple(analysis.digest for analysis in analyses)
+    if (curve := _densities.get(key)) is None:
+        if len(_densities) >= REMEMBERED_DENSITIES:
+            _densities.clear()
+        curve = _densities[key] = xi_density(analyses, DENSITY_POINTS)
+    return curve
+
+
 async def xi(site: Site, query: XiQuery) -> XiPosterior:
     seasons = _seasons(site.engine.history, query.pool, query.competition)
 
     def look(store: IndexedStore) -> XiPosterior:
         analyses = _analyses(store, seasons, query.season)
-        key = tuple((each.season, each.digest) for each in analyses)
-        if (posterior := _posteriors.get(key)) is None:
-            if len(_posteriors) >= REMEMBERED_POSTERIORS:
-                _posteriors.clear()
-            each = [SeasonXi(one.season, one.xi) for one in analyses]
-            stored = None if query.season else store.pooled(*seasons[0][:2])
-            pooled = (
-                stored if stored and stored.matches == sum(a.matches for a in analyses) else pool(analyses)
-            )
-            posterior = _posteriors[key] = XiPosterior(pooled, *xi_density(analyses, 120), each)
-        return posterior
+        pooled = None if query.season else store.pooled(*seasons[0][:2])
+        return XiPosterior(*_density(analyses), [SeasonXi(one.season, one.xi) for one in analyses], pooled)
 
     return await site.shelf.read(look)

@@ -12,7 +12,7 @@ import season from "./season.js";
 import signals from "./signals.js";
 import team from "./team.js";
 
-// A view is {title, causes, mount(context)}; `mount` returns {content, refresh()}.
+// A view is {title, causes, mount(context)}; `mount` returns {content, refresh(isLedgerNew)}.
 const VIEWS = { ratings, team, match, signals, season, health };
 const STATES = {
   live: ["Live"],
@@ -48,7 +48,7 @@ function show() {
   discardCharts(main);
   fill(main, current.content);
   showPools();
-  current.refresh();
+  current.refresh(true);
 }
 
 function showPools() {
@@ -83,8 +83,9 @@ async function refresh() {
     while (isDue) {
       const [began, shown] = [performance.now(), current];
       isDue = false;
-      if (isLedgerNew) await learnCompetitions();
-      if (shown === current) await current?.refresh();
+      const hasNews = isLedgerNew;
+      if (hasNews) await learnCompetitions();
+      if (shown === current) await current?.refresh(hasNews);
       const pause = Math.min(Math.max(LEAST_PAUSE_MS, 3 * (performance.now() - began)), 3000);
       await new Promise((resolve) => setTimeout(resolve, pause));
     }

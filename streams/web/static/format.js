@@ -19,12 +19,17 @@ export function signed(value, digits = 2, unit = "") {
 export const signedPercent = (value) => (value == null ? NONE : signed(100 * value, 1, "%"));
 export const tone = (value) => (value > 0 ? "good" : value < 0 ? "bad" : "soft");
 export const toned = (value, text) => h(`span.${tone(value)}`, null, text);
+/** A difference, which is grey if it rounds to nothing. */
+export const delta = (value, digits) => toned(Number(value.toFixed(digits)), signed(value, digits));
 
 const clock = (options) => {
   const format = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", ...options });
   return (time) => format.format(new Date(time));
 };
 export const day = clock({ day: "numeric", month: "short", year: "numeric" });
+export const month = clock({ month: "short", year: "numeric" });
+/** A team that has not played for this long has left the competitions that are followed. */
+export const ABSENCE_MS = 300 * 86_400_000;
 export const moment = clock({ day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 export const hour = clock({ hour: "2-digit", minute: "2-digit" });
 

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { chart, line, times, withPlotly } from "./charts.js";
 import { code, empty, figures, h, name, note, pager, table, tag, toolbar } from "./dom.js";
 import { count, fixed, moment, plural } from "./format.js";
-import { panel, refreshAll } from "./panel.js";
+import { halves, panel, refreshAll } from "./panel.js";
 import { teamLink } from "./teams.js";
 
 const PAGE = 8;
@@ -32,14 +32,14 @@ function workerFigures(worker) {
 }
 
 function rejectionItem(rejection, opened) {
-  const place = `${rejection.topic}[${rejection.partition}] at offset ${rejection.offset}`;
-  const key = place + rejection.reason;
+  const place = `partition ${rejection.partition}, offset ${rejection.offset}`;
+  const key = rejection.topic + place + rejection.reason;
   const ontoggle = ({ target }) => (target.open ? opened.add(key) : opened.delete(key));
   const payload = h("pre", null, rejection.payload || "(empty)", rejection.truncated && "…");
   return h(
     "li",
     null,
-    tag(rejection.code.replaceAll("_", " "), "lost"),
+    tag(rejection.topic, "lost"),
     " ",
     h("bdi", null, rejection.reason),
     h(
@@ -54,7 +54,6 @@ function rejectionItem(rejection, opened) {
 function mount() {
   let [offset, rates] = [0, null];
   const [opened, traffic] = [new Set(), chart("Messages a second")];
-  const tint = (index) => `series-${index % 8}`;
 
   const worker = panel({ load: () => get("health"), draw: workerFigures });
   const recent = panel({
@@ -63,7 +62,7 @@ function mount() {
     load: withPlotly(() => rates),
     draw({ times: moments, topics }) {
       const traces = topics.map((each, index) =>
-        line(times(moments), each.recent, tint(index), {}, { name: each.topic }),
+        line(times(moments), each.recent, `series-${index}`, {}, { name: each.topic }),
       );
       const busy = traces.filter((trace) => trace.y.some(Boolean));
       if (!busy.length) return empty("No messages lately.");
@@ -140,14 +139,8 @@ function mount() {
     },
   });
 
-  const pair = (...panels) =>
-    h(
-      "div.halves",
-      null,
-      panels.map((each) => each.element),
-    );
   return {
-    content: [toolbar("Health"), worker.element, pair(recent, topics), pair(rejected, unmatched)],
+    content: [toolbar("Health"), worker.element, halves(recent, topics), halves(rejected, unmatched)],
     refresh() {
       rates = get("rates");
       return refreshAll(worker, recent, topics, rejected, unmatched);

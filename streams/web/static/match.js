@@ -8,11 +8,11 @@ import { leaders, noResults, teamBox } from "./teams.js";
 
 const OUTCOMES = ["home", "draw", "away"];
 const MODELS = {
-  informed: ["Informed", "results and earlier odds"],
-  results: ["Results", "results alone"],
-  pi: ["pi", "the paper's bins"],
-  elo_g: ["Elo g", "the paper's bins"],
-  elo_b: ["Elo b", "the paper's bins"],
+  informed: ["Informed", "from results and earlier odds"],
+  results: ["Results", "from results alone"],
+  pi: ["pi", "by the paper's bins"],
+  elo_g: ["Elo g", "by the paper's bins"],
+  elo_b: ["Elo b", "by the paper's bins"],
 };
 
 function split({ probabilities }) {
@@ -24,7 +24,7 @@ function split({ probabilities }) {
 function modelTable(models) {
   const named = (model) => [
     MODELS[model]?.[0] ?? model,
-    h("span.soft.roomy", null, ` ${MODELS[model]?.[1] ?? ""}`),
+    h("small.soft.roomy", null, ` ${MODELS[model]?.[1] ?? ""}`),
   ];
   const chances = (model) =>
     models[model] ? split(models[model]) : h("span.soft", null, "Too few matches to say");
@@ -61,8 +61,8 @@ function mount({ pool, parameters, competitions }) {
 
   const forecast = panel({
     title: "Forecast",
-    about: "From everything rated so far, as if the match kicked off now. The informed model leads.",
-    load: async () => (await prediction) && { ...(await prediction), kickoff: null },
+    about: "By the informed model, and then by each model, from everything rated so far.",
+    load: () => prediction,
     draw(found) {
       if (!found) return competitions().length ? empty("Name two teams.") : noResults();
       const { home, away, models } = found;
@@ -116,8 +116,8 @@ function mount({ pool, parameters, competitions }) {
       [choice.home, choice.away] = await leaders(pool, competitions(), 2).catch(() => []);
       if (isChosen()) showTeams();
     }
-    const { home, away, neutral } = choice;
-    prediction = isChosen() ? get("forecast", { pool, home, away, neutral }) : Promise.resolve(null);
+
+    prediction = isChosen() ? get("forecast", { pool, ...choice }) : Promise.resolve(null);
     await refreshAll(forecast, goals, why);
   }
 

@@ -47,3 +47,4 @@ export function panel({ title, about, controls, load, draw, after }) {
 
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 export const refreshAll = (...panels) => Promise.all(panels.map((each) => each.refresh()));
+export const halves = (left, right) => h("div.halves", null, left.element, right.element);

@@ -2,7 +2,7 @@
 
 import { get, remember } from "./api.js";
 import { empty, field, h, name, note, pager, setOptions, table, tag, toolbar } from "./dom.js";
-import { count, day, RATINGS, signed, tone, toned } from "./format.js";
+import { ABSENCE_MS, count, day, delta, month, RATINGS, tone } from "./format.js";
 import { panel, refreshAll } from "./panel.js";
 import { noResults, teamLink } from "./teams.js";
 
@@ -26,31 +26,33 @@ function columns(rows, choice, sortBy, manyCompetitions) {
   };
   const rating = (key, kind) => {
     const { label, hint, write } = RATINGS[key];
-    const cell = ({ ratings }) => [write(ratings[key]), key === "pi" && meter(ratings.pi, reach)];
+    const cell = ({ ratings }) => write(ratings[key]);
     return sortable(key, { label, hint, cell, kind: key === ranked ? "strong" : kind });
   };
   const team = (row) => [
     teamLink(row.pool, row.team),
     row.provisional && h("span.tag.provisional", { title: PROVISIONAL }, "new"),
   ];
+  const newest = Math.max(...rows.map((row) => Date.parse(row.last_played)));
+  const isAbsent = (row) => newest - Date.parse(row.last_played) > ABSENCE_MS;
+  const letters = (row) => row.form.map((letter) => tag(letter));
   const form = (row) =>
-    h(
-      "span.form",
-      { title: `Last played ${day(row.last_played)}` },
-      row.form.map((r) => tag(r)),
-    );
-  const change = (row) => toned(row.change[ranked], signed(row.change[ranked], RATINGS[ranked].digits));
+    isAbsent(row)
+      ? h("small.soft", null, `until ${month(row.last_played)}`)
+      : h("span.form", null, letters(row));
+  const change = (row) => (isAbsent(row) ? "" : delta(row.change[ranked], RATINGS[ranked].digits));
   return [
     { label: "#", kind: "soft.tight", cell: (row) => row.rank },
     sortable("team", { label: "Team", kind: "left.strong", cell: team }),
     manyCompetitions && {
       label: "Competition",
-      kind: "left.soft.roomy",
+      kind: "left.soft.roomy.brief",
       cell: (row) => name(row.competition),
     },
     sortable("matches", { label: "Played", kind: "soft.wide", cell: (row) => count(row.matches) }),
     { label: "Form", hint: "The last five results, latest on the right.", kind: "centre.wide", cell: form },
     rating("pi", ""),
+    !manyCompetitions && { label: "", kind: "tight.wide", cell: (row) => meter(row.ratings.pi, reach) },
     { label: "Last", hint: `How the last match changed ${RATINGS[ranked].label}.`, cell: change },
     rating("pi_home", "wide"),
     rating("pi_away", "wide"),

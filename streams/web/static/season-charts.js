@@ -1,4 +1,4 @@
-// The figures of the season view. Each returns a chart's traces and layout.
+// The figures of the season view. Each returns a chart's traces and layout, or null if it has none.
 
 import { colour, faint, line, marker, plain } from "./charts.js";
 
@@ -6,6 +6,7 @@ const USUAL = () => marker(1 / 3, "1/3: three points for a win");
 const XI = { title: "ξ, a draw's worth in wins", hoverformat: ".3f" };
 
 export function posteriors(own, pooled, season) {
+  if (!own.values.length) return null;
   const density = ({ values, density }, tint, name) =>
     line(
       values,
@@ -19,7 +20,7 @@ export function posteriors(own, pooled, season) {
     traces.push(density(pooled, "series-0", `All ${pooled.pooled.seasons} seasons`));
   const values = traces.flatMap((trace) => trace.x);
   const range = [Math.max(Math.min(0.25, ...values), -0.5), Math.max(0.42, ...values)];
-  const legend = { x: 1, xanchor: "right", y: 1, bgcolor: "#0000" };
+  const legend = { x: 0, y: 1, bgcolor: "rgba(0, 0, 0, 0)" };
   const yaxis = { title: "Density", rangemode: "tozero" };
   return [
     traces,
@@ -37,6 +38,7 @@ export function posteriors(own, pooled, season) {
 
 export function intervals(seasons, chosen) {
   const known = seasons.filter(({ xi }) => xi);
+  if (!known.length) return null;
   const dots = (some, tint) => ({
     x: some.map(({ season }) => plain(season)),
     y: some.map(({ xi }) => xi.median),
@@ -75,11 +77,12 @@ export function intervals(seasons, chosen) {
         "series-1",
       ),
     ],
-    { shapes: [level], hovermode: "closest", xaxis, yaxis: { title: "ξ", range } },
+    { shapes: [level], hovermode: "closest", xaxis, yaxis: { title: "Draw value ξ", range } },
   ];
 }
 
 export function spectrum({ spectrum, estimate, season }) {
+  if (!spectrum && !estimate) return null;
   if (!spectrum) {
     const curve = line(estimate.theta, estimate.consistency, "series-1", {}, { name: "Mean consistency" });
     return [
@@ -92,20 +95,21 @@ export function spectrum({ spectrum, estimate, season }) {
     ];
   }
   const held = spectrum.map((orders, t) => ({ orders, t })).filter(({ orders }) => orders !== "0");
-  const bars = {
-    type: "bar",
+  const counts = {
+    mode: "lines",
+    fill: "tozeroy",
+    fillcolor: faint("series-1"),
     x: held.map(({ t }) => t),
     y: held.map(({ orders }) => Number(orders)),
     hovertext: held.map(({ orders }) => BigInt(orders).toLocaleString("en")),
     hovertemplate: "%{hovertext} orders agree with %{x} results<extra></extra>",
-    marker: { color: colour("series-1"), opacity: 0.75 },
+    line: { color: colour("series-1"), width: 1.8, shape: "hvh" },
   };
   const yaxis = { title: "Orders of the teams", type: "log", exponentformat: "power" };
   return [
-    [bars],
+    [counts],
     {
-      bargap: 0,
-      hovermode: "closest",
+      hovermode: "x",
       xaxis: { title: "Decisive results that agree with the order" },
       yaxis,
       uirevision: season,

@@ -4,11 +4,11 @@ import { get, getAll, remember } from "./api.js";
 import { chart, withPlotly } from "./charts.js";
 import { code, empty, field, figures, h, setOptions, table, toolbar } from "./dom.js";
 import { count, fixed, percent, plural, signed, toned } from "./format.js";
-import { panel, refreshAll } from "./panel.js";
+import { halves, panel, refreshAll } from "./panel.js";
 import { intervals, posteriors, spectrum } from "./season-charts.js";
 import { teamLink } from "./teams.js";
 
-const USUAL_KAPPA = 3;
+const [USUAL_KAPPA, MOST_KAPPA] = [3, 1000];
 const span = (xi) => (xi ? `95%: ${fixed(xi.low)} to ${fixed(xi.high)}` : "no estimate");
 const centre = (xi) => fixed(xi?.mean ?? xi?.median, 3);
 
@@ -66,15 +66,15 @@ function standings(analysis, usual, isWorst) {
 
 function mount({ pool, parameters }) {
   let [competition, season] = [parameters.get("competition"), parameters.get("season")];
-  let kappa = Number(parameters.get("kappa")) || USUAL_KAPPA;
+  let kappa = Math.min(Math.max(Number(parameters.get("kappa")) || USUAL_KAPPA, 1), MOST_KAPPA);
   let [usual, rescored, own, pooled] = [];
 
   function chartPanel(title, about, load, figure) {
     const drawing = chart(title);
-    const draw = (data) =>
-      data[0].xi === null || data[0].values?.length === 0
-        ? empty("This season has no estimate of ξ.")
-        : drawing.plot(...figure(...data));
+    const draw = (data) => {
+      const drawn = figure(...data);
+      return drawn ? drawing.plot(...drawn) : empty("There is no estimate of ξ.");
+    };
     return panel({ title, about, load: withPlotly(() => Promise.all(load())), draw, after: drawing.render });
   }
   const tablePanel = (title, about, isWorst) =>
@@ -85,7 +85,15 @@ function mount({ pool, parameters }) {
       draw: (data) => standings(...data, isWorst),
     });
 
-  const overview = panel({ load: () => Promise.all([usual, pooled]), draw: (data) => summary(...data) });
+  const overview = panel({
+    load: () => Promise.all([usual, pooled]),
+    draw(data) {
+      const { kappa } = data[1].pooled;
+      estimate.disabled = !kappa;
+      estimate.onclick = () => setKappa(Number(kappa.toFixed(2)));
+      return summary(...data);
+    },
+  });
   const charts = [
     chartPanel(
       "What a draw is worth",
@@ -111,10 +119,10 @@ function mount({ pool, parameters }) {
     tablePanel("Who is worst?", "By defeats and draws. The last is likeliest to be the worst team.", true),
   ];
 
-  const slider = h("input", { type: "range", min: 1, max: 6, step: 0.01, "aria-label": "κ slider" });
-  const number = h("input", { type: "number", min: 1, max: 100, step: 0.01, "aria-label": "κ" });
+  const slider = h("input", { type: "range", min: 1, max: 10, step: 0.01, "aria-label": "κ slider" });
+  const number = h("input", { type: "number", min: 1, max: MOST_KAPPA, step: 0.01, "aria-label": "κ" });
   function setKappa(value) {
-    if (!(value >= 1 && value <= 100)) return;
+    if (!(value >= 1 && value <= MOST_KAPPA)) return;
     kappa = slider.value = value;
     if (Number(number.value) !== value) number.value = value;
     remember({ pool, competition, season, kappa });
@@ -125,17 +133,13 @@ function mount({ pool, parameters }) {
     input.value = kappa;
     input.oninput = () => setKappa(Number(input.value));
   }
-  const estimate = h(
-    "button",
-    { onclick: async () => setKappa(Number((await pooled).pooled.kappa?.toFixed(2))) },
-    "Estimate",
-  );
+  const estimate = h("button", { title: "The estimate from all the seasons" }, "Estimate");
   const control = h(
     "div.toolbar",
     null,
     h("h2", null, "If a win were worth κ draws"),
     h(
-      "div.field.kappa",
+      "div.field",
       null,
       slider,
       number,
@@ -143,14 +147,14 @@ function mount({ pool, parameters }) {
       estimate,
     ),
   );
-  const elements = (panels) => panels.map((each) => each.element);
+
   const details = h(
     "div.stack",
     { hidden: true },
     overview.element,
-    h("div.halves", null, elements(charts)),
+    halves(...charts),
     control,
-    h("div.halves", null, elements(tables)),
+    halves(...tables),
     history.element,
   );
 
@@ -165,10 +169,10 @@ function mount({ pool, parameters }) {
 
   let analysed = [];
   const index = panel({
-    load: async () =>
-      (analysed = await getAll("seasons", { pool }).catch(
-        (error) => ((analysed = []), Promise.reject(error)),
-      )),
+    async load() {
+      analysed = [];
+      return (analysed = await getAll("seasons", { pool }));
+    },
     draw: () =>
       empty(
         "No season has been analysed yet. ",

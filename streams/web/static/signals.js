@@ -1,106 +1,18 @@
-// Open signals, and what each strategy's past ones have really been worth.
+// Open signals and settled bets, under each strategy's record.
 
 import { get, link, remember } from "./api.js";
-import { chart, faint, line, withPlotly } from "./charts.js";
-import { choices, code, empty, figures, h, name, pager, table, tag, toolbar } from "./dom.js";
-import { count, day, fixed, hour, moment, percent, plural, signed, signedPercent, toned } from "./format.js";
-import { panel, refreshAll } from "./panel.js";
+import { choices, code, empty, h, name, pager, table, tag, toolbar } from "./dom.js";
+import { count, day, fixed, hour, moment, percent, signed, signedPercent, toned } from "./format.js";
+import { halves, panel, refreshAll } from "./panel.js";
+import { strategyPanels } from "./strategies.js";
 
 const PAGE = 15;
-const STRATEGIES = {
-  market: [
-    "Market strategy",
-    "Backs a price that beats the pooled opinion of the bookmakers and the model.",
-    "series-1",
-  ],
-  paper: [
-    "Paper strategy",
-    "Backs the outcome that the pi-ratings think most underpriced, as published.",
-    "series-3",
-  ],
-};
+const OUTCOMES = { home: "Home", draw: "Draw", away: "Away" };
 const SIMULATED =
   "These odds are simulated. The returns below show how the page works, and nothing about real markets.";
-/** Below this many bets the normal interval is too rough to call anything. */
-const FEW_BETS = 100;
 
-function verdict({ bets, roi_low, roi_high, clv }) {
-  const luck =
-    bets < FEW_BETS
-      ? `${plural(bets, "bet")} cannot tell an edge from luck.`
-      : roi_low > 0
-        ? "The profit is more than luck would usually give."
-        : roi_high < 0
-          ? "The loss is more than bad luck would usually give."
-          : "This return could be luck: its interval includes zero.";
-  if (clv == null) return `${luck} No closing prices have graded these bets.`;
-  return `${luck} On average its prices ${clv > 0 ? "beat" : "did not beat"} the closing line.`;
-}
-
-function profitTraces({ record, curve }, tint) {
-  const points = [{ bets: 0, profit: 0, expected: 0 }, ...curve];
-  const column = (key) => points.map((point) => point[key]);
-  // The interval's reach at the last bet, which grows as the square root of the number of bets.
-  const reach = column("bets").map((bets) => (record.roi_high - record.roi) * Math.sqrt(bets * record.bets));
-  const edge = (y, more) => line(column("bets"), y, "even", { width: 0 }, { hoverinfo: "skip", ...more });
-  const text = points.map((point) => (point.kickoff ? day(point.kickoff) : ""));
-  return [
-    edge(reach, { showlegend: false }),
-    edge(
-      reach.map((y) => -y),
-      { fill: "tonexty", fillcolor: faint("even"), name: "Luck alone (95%)", legendrank: 3 },
-    ),
-    record.clv_bets > 0 &&
-      line(
-        column("bets"),
-        column("expected"),
-        "ink",
-        { width: 1.2, dash: "dot" },
-        { name: "Closing line's forecast", legendrank: 2 },
-      ),
-    line(
-      column("bets"),
-      column("profit"),
-      tint,
-      {},
-      { name: "Profit", text, hovertemplate: "%{y:+.1f} by %{text}", legendrank: 1 },
-    ),
-  ].filter(Boolean);
-}
-
-function strategyPanel(strategy, load) {
-  const [title, about, tint] = STRATEGIES[strategy];
-  const curve = chart(`${title}: profit`, "short");
-  return panel({
-    title,
-    about,
-    load: withPlotly(async () => (await load()).find((each) => each.strategy === strategy)),
-    draw(performance) {
-      const { bets, won, profit, roi, roi_low, roi_high, clv, clv_bets } = performance.record;
-      if (!bets) return empty("No bet has been settled yet.");
-      // A return is coloured only when it is more than luck.
-      const certainty = bets >= FEW_BETS && (roi_low > 0 || roi_high < 0) ? roi : 0;
-      return [
-        figures(
-          ["Profit at 1 a bet", signed(profit, 1), `${count(won)} won of ${count(bets)}`],
-          [
-            "Return",
-            certainty ? toned(roi, signedPercent(roi)) : signedPercent(roi),
-            `95%: ${signedPercent(roi_low)} to ${signedPercent(roi_high)}`,
-          ],
-          ["Closing-line value", toned(clv, signedPercent(clv)), `on ${plural(clv_bets, "bet")}`],
-        ),
-        h("p.verdict", null, verdict(performance.record)),
-        curve.plot(profitTraces(performance, tint), {
-          showlegend: true,
-          xaxis: { title: "Bets settled", hoverformat: ",d" },
-          yaxis: { hoverformat: "+.1f" },
-        }),
-      ];
-    },
-    after: curve.render,
-  });
-}
+/** On a phone, what has lost its own column goes under another's value. */
+const under = (text) => h("small.narrow", null, name(text));
 
 function fixture({ pool, home, away, kickoff, match }) {
   const href = link("match", { pool, home, away, day: kickoff.slice(0, 10), neutral: match.neutral || null });
@@ -108,13 +20,9 @@ function fixture({ pool, home, away, kickoff, match }) {
 }
 
 const BET = [
-  { label: "Match", kind: "left.pair", cell: fixture },
+  { label: "Match", kind: "left.pair", cell: (bet) => [fixture(bet), under(bet.bookmaker)] },
   { label: "Strategy", kind: "left.wide", cell: (bet) => tag(bet.strategy) },
-  {
-    label: "Bet",
-    kind: "left.strong",
-    cell: (bet) => ({ home: "Home", draw: "Draw", away: "Away" })[bet.outcome],
-  },
+  { label: "Bet", kind: "left.strong", cell: (bet) => [OUTCOMES[bet.outcome], under(bet.strategy)] },
   { label: "Bookmaker", kind: "left.soft.wide", cell: (bet) => name(bet.bookmaker) },
   { label: "Price", kind: "strong", cell: (bet) => fixed(bet.odds) },
 ];
@@ -201,7 +109,7 @@ function mount({ pool, parameters }) {
     SETTLED,
     "A bet settles when its match's result arrives.",
   );
-  const records = Object.keys(STRATEGIES).map((each) => strategyPanel(each, () => performances));
+  const records = strategyPanels(() => performances);
   const filter = choices(
     [
       ["", "Both"],
@@ -215,22 +123,13 @@ function mount({ pool, parameters }) {
     },
   );
   return {
-    content: [
-      toolbar("Signals", filter),
-      caution,
-      h(
-        "div.halves",
-        null,
-        records.map((each) => each.element),
-      ),
-      open.element,
-      settled.element,
-    ],
-    refresh() {
+    content: [toolbar("Signals", filter), caution, halves(...records), open.element, settled.element],
+    refresh(isLedgerNew) {
+      if (!isLedgerNew) return open.refresh();
       performances = get("strategies");
       return refreshAll(open, settled, ...records);
     },
   };
 }
 
-export default { title: "Signals", causes: ["tick", "bets.signals", "bets.settled"], mount };
+export default { title: "Signals", causes: ["tick", "bets.signals"], mount };

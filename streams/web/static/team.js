@@ -3,7 +3,7 @@
 import { get, Refused, remember } from "./api.js";
 import { chart, colour, line, plain, times, withPlotly } from "./charts.js";
 import { choices, empty, figures, fill, h, name, pager, table, tag, toolbar } from "./dom.js";
-import { count, day, RATINGS, signed, toned } from "./format.js";
+import { ABSENCE_MS, count, day, delta, RATINGS } from "./format.js";
 import { panel, refreshAll, sentence } from "./panel.js";
 import { leaders, noResults, teamBox, teamLink } from "./teams.js";
 
@@ -11,6 +11,20 @@ const MOST_TEAMS = 8;
 const PAGE = 15;
 const MEASURES = ["pi", "elo_b", "elo_g", "results", "informed"];
 const TIME = { type: "date", hoverformat: "%-d %b %Y" };
+
+/** Breaks the line where a team was away, so that no ratings seem to have been earned meanwhile. */
+function withGaps(kickoffs, values) {
+  const [x, y] = [[], []];
+  times(kickoffs).forEach((time, i) => {
+    if (Date.parse(kickoffs[i]) - Date.parse(kickoffs[i - 1]) > ABSENCE_MS) {
+      x.push(null);
+      y.push(null);
+    }
+    x.push(time);
+    y.push(values[i]);
+  });
+  return [x, y];
+}
 
 function historyColumns(pool, team) {
   const seen = ({ match }) =>
@@ -27,7 +41,7 @@ function historyColumns(pool, team) {
   ];
   const rating = (key, kind) => {
     const { label, hint, write, digits } = RATINGS[key];
-    const change = ({ change }) => toned(change[key], signed(change[key], digits));
+    const change = ({ change }) => delta(change[key], digits);
     return [
       { label, hint, kind: key === "pi" ? "strong.wide" : kind, cell: ({ ratings }) => write(ratings[key]) },
       { label: "±", hint: "The change that this match made.", kind: `left.${kind}`, cell: change },
@@ -35,7 +49,7 @@ function historyColumns(pool, team) {
   };
   return [
     { label: "Date", kind: "left.soft.tight", cell: ({ match }) => day(match.kickoff) },
-    { label: "Opponent", kind: "left", cell: opponent },
+    { label: "Opponent", kind: "left.wrap", cell: opponent },
     { label: "Competition", kind: "left.soft.roomy", cell: ({ match }) => name(match.competition) },
     { label: "Score", kind: "left", cell: (row) => score(seen(row)) },
     ...rating("pi", ""),
@@ -53,7 +67,7 @@ function mount({ pool, parameters, competitions }) {
   const [overTime, venues] = [chart("Ratings over time"), chart("Home and away pi-ratings")];
   const tint = (team) => `series-${teams.indexOf(team)}`;
   const trace = (career, key, style, label) =>
-    line(times(career.kickoffs), career.ratings[key], tint(career.team), style, {
+    line(...withGaps(career.kickoffs, career.ratings[key]), tint(career.team), style, {
       name: label,
       yhoverformat: `.${RATINGS[key].digits}f`,
     });
