@@ -1,4 +1,4 @@
-"""Whole processes: `formline rate` beside pandas with penaltyblog, `--help`, and the first run after an install."""
+"""Whole processes: `formline rate` beside pandas with penaltyblog, `--help`, and a first run."""
 
 import json
 import os

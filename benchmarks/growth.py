@@ -1,4 +1,4 @@
-"""How the worker grows: with 250,000 matches and ten times that, and over ten million quotes. All simulated."""
+"""The worker with 250,000 matches and ten times that, and over ten million quotes. All simulated."""
 
 import json
 import threading
@@ -25,7 +25,7 @@ BOOKMAKERS = 8
 
 
 def write_ledger(system, results):
-    """As years of live running leave it: ten results to a record, each with a market from eight bookmakers."""
+    """As live running leaves it: ten results to a record, each with a market from eight bookmakers."""
     first = results[0]
     at, odds = first.kickoff - timedelta(hours=1), Odds(2.2, 3.3, 3.4)
     quotes = [Quote(first.home, first.away, first.kickoff, f"book{n}", at, odds) for n in range(BOOKMAKERS)]
@@ -93,7 +93,8 @@ def old_correction(system, worker, football):
     later = sum(result.kickoff >= old.kickoff for result in football.results)
     print(
         f"  a correction {later:,} matches back: {rating.times[0]:.0f} ms; meanwhile the slowest of "
-        f"{len(health)} health checks took {max(health):.0f} ms, and of as many quotes {max(signal.times):.0f} ms",
+        f"{len(health)} health checks took {max(health):.0f} ms, "
+        f"and of as many quotes {max(signal.times):.0f} ms",
         flush=True,
     )
 

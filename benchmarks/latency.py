@@ -92,8 +92,8 @@ def report(title, times):
     hop = np.median(times["bare hop"])
     for name, own in times.items():
         low, median, high, worst = np.percentile(own, [25, 50, 75, 99])
-        figures = f"median {median:.2f} ms ({median / hop:.1f} hops), quartiles {low:.2f} to {high:.2f}, p99 {worst:.1f}"
-        print(f"{title:7} {name:17} {figures}, {len(own)} probes", flush=True)
+        figures = f"median {median:.2f} ms ({median / hop:.1f} hops), quartiles {low:.2f} to {high:.2f}"
+        print(f"{title:7} {name:17} {figures}, p99 {worst:.1f}, {len(own)} probes", flush=True)
 
 
 def main():

@@ -1,4 +1,4 @@
-"""Quotes per CPU-second of the worker: one quote a message, 500 open matches, 20 bookmakers, moving prices."""
+"""Quotes per CPU-second: one quote a message, 500 open matches, 20 bookmakers, moving prices."""
 
 import statistics
 import time

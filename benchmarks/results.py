@@ -48,7 +48,7 @@ def one_a_message(system, results):
 
 
 def last_update(system):
-    """Waits until `ratings.updated` falls silent. Gives its last message's time, and each team's last ratings."""
+    """Once `ratings.updated` falls silent: its last message's time, and each team's last ratings."""
     client, counts = world.consumer(system), [-1]
     wait_until(
         lambda: counts.append(world.written(client, system, "ratings.updated")) or counts[-1] == counts[-2],
@@ -87,10 +87,8 @@ def compare(new_system, title, results, contenders, runs):
             times[name].append(seconds(new_system, start, feed, expected))
     for name, own in times.items():
         ratio = statistics.median(times["plain Faust agent"]) / statistics.median(own)
-        print(
-            f"  {name:36} {spread(own, '.2f')} s, {len(results) / statistics.median(own):,.0f} a second, {ratio:.1f}x",
-            flush=True,
-        )
+        speed = len(results) / statistics.median(own)
+        print(f"  {name:36} {spread(own, '.2f')} s, {speed:,.0f} a second, {ratio:.1f}x", flush=True)
 
 
 def main():

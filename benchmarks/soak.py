@@ -1,4 +1,4 @@
-"""Three workers, 20,000 real results (shuffled, 10% repeated, 2% corrected), and 50 kills of rating workers."""
+"""Three workers, 20,000 real results (shuffled, 10% repeated, 2% corrected), and 50 kills."""
 
 from formline.feeds import read
 from formline.state.history import History
@@ -18,14 +18,10 @@ def main():
     results = [result for result in results if result.status == "finished"][:count]
     with world.servers() as new_system, new_system() as system:
         outcome = soak(system, results, kills, SEED)
-    print(
-        f"{len(results):,} results in {outcome.messages:,} messages, {kills} kills, {outcome.updates:,} updates"
-    )
+    print(f"{len(results):,} results, {outcome.messages:,} messages, {kills} kills")
     print(f"teams that differ from a clean replay: {outcome.teams_differing} of {outcome.teams}")
     print(f"versions seen with two contents: {outcome.conflicting_versions}")
-    print(
-        f"takeover after kill -9 of the leader: {spread(outcome.takeovers, '.1f')} s, {len(outcome.takeovers)} times"
-    )
+    print(f"{len(outcome.takeovers)} takeovers after kill -9: {spread(outcome.takeovers, '.1f')} s")
     assert (outcome.teams_differing, outcome.conflicting_versions, outcome.season_is_right) == (0, 0, True)
 
 

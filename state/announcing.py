@@ -55,7 +55,8 @@ def _match_by_match(
     numbers = timeline.matches["report"][refold.start + new[::2] // 2].tolist()
     why: list[_Why] = []
     for version, number in enumerate(numbers, first_version):
-        why += [(version, "result", history.result(history.reports[number]))] * 2
+        both: _Why = version, "result", history.result(history.reports[number])
+        why += both, both
     return _build(ratings, teams[new], before, after, played, why)
 
 

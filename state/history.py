@@ -209,7 +209,8 @@ class History:
         if not (near := self._markets.near(fixture.home, fixture.away, fixture.time, fixture.neutral)):
             return None
         best = max(near, key=lambda market: (market.evidence, -market.number))
-        return best.market if best.home == fixture.home else best.market[::-1]
+        home, draw, away = best.market
+        return (home, draw, away) if best.home == fixture.home else (away, draw, home)
 
     def result(self, report: Report) -> Result:
         """The report as an event, under its teams' present names."""

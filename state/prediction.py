@@ -117,6 +117,3 @@ def _forecast(ratings: Ratings, model: str, match: Matches) -> Forecast | None:
         forecast.expected_goals = Goals(*scores.expected_goals(grid))
         forecast.likely_scores = [Score(*score) for score in scores.likeliest(grid, LIKELY_SCORES)]
     return forecast
-
-
-_find = known_team

@@ -221,11 +221,9 @@ class Ratings:
 
 def _chosen(parameters: Parameters) -> list[Any]:
     """Each system's parameters. A ledger may name ones that this release lacks, and lack newer ones."""
-    given = [parameters.get(system.name, {}) for system in SYSTEMS]
+    given = [system.defaults._asdict() | parameters.get(system.name, {}) for system in SYSTEMS]
     return [
-        system.defaults._make(
-            float(values.get(name, default)) for name, default in system.defaults._asdict().items()
-        )
+        system.defaults._make(float(values[name]) for name in system.defaults._fields)
         for system, values in zip(SYSTEMS, given, strict=True)
     ]
 

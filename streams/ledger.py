@@ -39,7 +39,9 @@ def _messages(record: Record) -> Iterator[Message]:
     longest = max(lists, key=lambda name: len(lists[name]))
     half = len(lists[longest]) // 2
     yield from _messages(msgspec.structs.replace(record, **{longest: lists[longest][:half]}))
-    yield from _messages(Record(format=record.format, **{longest: lists[longest][half:]}))
+    yield from _messages(
+        msgspec.structs.replace(Record(format=record.format), **{longest: lists[longest][half:]})
+    )
 
 
 async def append(sender: Sender, topics: Topics, record: Record) -> None:

@@ -99,10 +99,11 @@ class Reader(ConsumerRebalanceListener):
             self._moved_at = time.monotonic()
         return time.monotonic() - self._moved_at
 
-    async def on_partitions_revoked(self, revoked: Any) -> None:
+    # aiokafka awaits these, though it declares them as plain methods.
+    async def on_partitions_revoked(self, revoked: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         await self.commit()
 
-    async def on_partitions_assigned(self, assigned: Any) -> None:
+    async def on_partitions_assigned(self, assigned: Any) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self._committed = {p: await self._consumer.committed(p) or 0 for p in assigned}
         self.done = dict(self._committed)
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from typing import Any
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
@@ -119,13 +120,15 @@ async def _create(admin: AIOKafkaAdminClient, specs: list[Spec], replication: in
     topics = [NewTopic(spec.name, spec.partitions, 1, topic_configs=spec.config) for spec in specs]
     for topic in topics:
         topic.replication_factor = replication  # the constructor refuses -1, the cluster's default
-    for name, code, *reason in (await admin.create_topics(topics)).topic_errors:
+    response: Any = await admin.create_topics(topics)
+    for name, code, *reason in response.topic_errors:
         if (error := for_code(code)) not in (NoError, TopicAlreadyExistsError):
             cause = reason[0] if reason and reason[0] else error.__name__
             raise SettingError(f"cannot create topic {name}: {cause} (see FORMLINE_REPLICATION)")
 
 
 async def _partition_counts(admin: AIOKafkaAdminClient, names: list[str]) -> dict[str, int]:
+    unseen = names
     for _ in range(100):  # a new topic takes a moment to reach every broker
         counts = {topic["topic"]: len(topic["partitions"]) for topic in await admin.describe_topics()}
         if not (unseen := [name for name in names if not counts.get(name)]):
@@ -135,8 +138,8 @@ async def _partition_counts(admin: AIOKafkaAdminClient, names: list[str]) -> dic
 
 
 async def _verify_retention(admin: AIOKafkaAdminClient, ledger: str) -> None:
-    (response,) = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, ledger)])
-    code, _, _, _, entries = response.resources[0]
+    responses: Any = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, ledger)])
+    code, _, _, _, entries = responses[0].resources[0]
     if code:
         raise SettingError(f"cannot read the settings of topic {ledger}: {for_code(code).__name__}")
     actual = {entry[0]: entry[1] for entry in entries}

@@ -75,7 +75,7 @@ def test_the_wheel_holds_everything_and_its_demo_runs_outside_the_checkout(tmp_p
     (wheel,) = tmp_path.glob("*.whl")
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == shipped
 
-    # A new environment with the wheel. It borrows the dependencies, though not the editable formline, from this one.
+    # A new environment with the wheel. It borrows this one's dependencies, but not its editable formline.
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     python = tmp_path / "env/bin/python"
     subprocess.run(

@@ -1,4 +1,4 @@
-"""The examples in the docs and docstrings run, and their links lead somewhere. The README's run in test_demo.py."""
+"""The docs' examples run, and their links lead somewhere. The README's examples run in test_demo.py."""
 
 import doctest
 import importlib
@@ -58,7 +58,8 @@ from formline.models import systems
 systems.SYSTEMS += (SYSTEM,)
 from formline.api import League
 from formline.models.events import Result, datetime
-print(League([Result("L", "1", datetime(2020, 1, 1), "A", "B", 3, 0)], {"form": {"rate": 0.5}}).ratings()[0]["form"])
+result = Result("L", "1", datetime(2020, 1, 1), "A", "B", 3, 0)
+print(League([result], {"form": {"rate": 0.5}}).ratings()[0]["form"])
 """
     program = blocks(ROOT / "CONTRIBUTING.md", "python")[0] + check
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "1.5\n"

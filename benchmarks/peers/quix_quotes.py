@@ -1,4 +1,4 @@
-"""Quix Streams pricing each quote, or with `decode` only decoding it: the least that any engine could cost it."""
+"""Quix Streams pricing each quote. With `decode` it only decodes them, as if the engine cost nothing."""
 
 import sys
 
