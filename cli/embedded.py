@@ -101,7 +101,8 @@ def pause_idle_consumers() -> None:
 
     async def patient_fetch(*arguments: Any) -> bool:
         if not (got_records := await fetch(*arguments)):
-            await asyncio.sleep(IDLE_PAUSE)
+            with suppress(asyncio.CancelledError):  # a consumer that stops expects its fetches to return
+                await asyncio.sleep(IDLE_PAUSE)
         return got_records
 
     Fetcher._proc_fetch_request = patient_fetch  # pyright: ignore[reportAttributeAccessIssue]
