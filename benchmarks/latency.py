@@ -18,7 +18,9 @@ PROBE_TEAMS = 100
 
 
 def producer(broker):
-    return Producer({"bootstrap.servers": broker, "linger.ms": 0, "socket.nagle.disable": True})
+    return Producer(
+        {"bootstrap.servers": broker, "linger.ms": 0, "socket.nagle.disable": True, "log_level": 0}
+    )
 
 
 def result(home, away):
@@ -69,15 +71,15 @@ class Probe:
         self.times.append(1000 * (time.perf_counter() - began))
 
 
-def probe(system, names, seconds, pairs):
+def probe(system, names, seconds, turns):
     hop = Probe(system, "hop", "hop")
     rating, signal = (
         Probe(system, "matches.results", "ratings.updated"),
         Probe(system, "odds.quotes", "bets.signals"),
     )
-    end, number = time.monotonic() + seconds, 0
+    end = time.monotonic() + seconds
     while time.monotonic() < end:
-        (home, away), price, number = next(pairs), 9.0 + number % 2, number + 1
+        (home, away), price = next(turns)
         for each, message, mark in (
             (hop, result(home, away), home),
             (rating, result(home, away), f'"home":"{home}","away":"{away}"'),
@@ -100,7 +102,7 @@ def main():
     seconds = 5 if world.is_quick(__doc__) else 40
     football = World(20_000, teams=1000 + PROBE_TEAMS)
     names, busy = football.names[-PROBE_TEAMS:], football.names[:-PROBE_TEAMS]
-    pairs = itertools.permutations(names[2:], 2)
+    turns = zip(itertools.permutations(names[2:], 2), itertools.cycle((9.0, 10.0)))
     with world.servers() as new_system, new_system() as system:
         system.create("hop")
         system.worker().ready()
@@ -109,11 +111,11 @@ def main():
         load = multiprocessing.get_context("spawn").Process(target=background, args=arguments, daemon=True)
         load.start()
         time.sleep(20)  # for the broker's just-in-time compiler
-        report("loaded", probe(system, names, seconds, pairs))
+        report("loaded", probe(system, names, seconds, turns))
         assert load.is_alive(), "the load ended before the probes did"
         load.kill()
         world.caught_up(system)
-        report("idle", probe(system, names, seconds, pairs))
+        report("idle", probe(system, names, seconds, turns))
 
 
 if __name__ == "__main__":

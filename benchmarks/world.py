@@ -119,7 +119,8 @@ def load(system, results):
 
 def consumer(system, group="unused", **options):
     return Consumer(
-        {"bootstrap.servers": system.broker, "group.id": system.prefix + group, "enable.auto.commit": False}
+        {"bootstrap.servers": system.broker, "group.id": system.prefix + group}
+        | {"enable.auto.commit": False, "log_level": 0}
         | options
     )
 

@@ -117,4 +117,4 @@ class Engine:
         self.ratings.commit(step.refold)
         self.markets.commit()
         if len(step.refold.teams):
-            self.desk.ratings_changed(step.changes)
+            self.desk.ratings_changed(step.changes, step.refold.teams)

@@ -1,4 +1,4 @@
-"""Input topics to the ledger and the prices topic; what is unusable to `events.rejected`."""
+"""Input topics to events and the ledger; what is unusable to `events.rejected`."""
 
 import logging
 from collections import Counter
@@ -7,7 +7,6 @@ from typing import Any
 
 from aiokafka import ConsumerRecord
 
-from ..models.betting.prices import pack
 from ..models.events import Result
 from ..models.ledger import Record
 from ..models.updates import Rejection
@@ -61,12 +60,6 @@ class Intake:
         for start in range(0, len(new), MAX_RECORD_EVENTS):
             record = Record.of(new[start : start + MAX_RECORD_EVENTS])
             await ledger.append(self._outlet.sender, self._outlet.topics, record)
-
-    async def forward(self, quotes: list[Any], now: float) -> None:
-        if quotes:
-            await self._outlet.sender.send(
-                self._outlet.topics.prices, [(None, part) for part in pack(quotes, now)]
-            )
 
 
 def _rejection(message: ConsumerRecord[bytes, bytes], problem: Problem, now: datetime) -> Rejection:

@@ -85,7 +85,9 @@ class Processor:
         self._tables = Tables(tables, self.outlet)
         self.intake = Intake(self.outlet, self.engine.history)
         self.rater = Rater(self.engine, self.outlet, self._tables, self.name)
-        self.pricer = Pricer(self.engine, self.outlet, self.rater, settings.clock == "event")
+        # A producer has one request in flight, so with only one a rating would wait for signals.
+        second = Outlet(await enter(Sender.open(settings)), topics)
+        self.pricer = Pricer(self.engine, second, self.rater, settings.clock == "event")
         self._published = await enter(Bookmark.open(settings, groups.published, topics.ledger))
         self._priced = await enter(Bookmark.open(settings, groups.priced, topics.prices))
         self._snapshot = await enter(Bookmark.open(settings, groups.snapshot, topics.prices))
@@ -119,6 +121,7 @@ class Processor:
             await asyncio.sleep(0.02)
         for name, group in (("results", groups.results), ("quotes", groups.quotes)):
             reader = await enter(Reader.in_group(settings, group, groups.reading(topics)[group], 20_000))
+            reader.before_commit = self.pricer.pass_on if name == "quotes" else None
             tasks.create_task(self._feed(reader, agents[name]))
             tasks.create_task(self._keep_doing(reader.commit))
         self._running, self._contact_at = True, time.monotonic()

@@ -31,7 +31,7 @@ class Unsent(NamedTuple):
 
 class Rater:
     def __init__(self, engine: Engine, outlet: Outlet, tables: Tables, name: str) -> None:
-        self._engine, self._outlet, self._tables, self._name = engine, outlet, tables, name
+        self._engine, self._outlet, self._tables, self.name = engine, outlet, tables, name
         #: Held while the timeline is being rewritten. Whoever reads the timeline takes it.
         self.lock = asyncio.Lock()
         #: The offset after the last record applied.
@@ -43,7 +43,7 @@ class Rater:
 
     @property
     def leads(self) -> bool:
-        return self._engine.leader == self._name
+        return self._engine.leader == self.name
 
     @property
     def published(self) -> int:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from itertools import chain
 from typing import Any
@@ -25,6 +25,8 @@ class Reader(ConsumerRebalanceListener):
         self.done: dict[TopicPartition, int] = {}
         self._committed: dict[TopicPartition, int] = {}
         self._moved_at = time.monotonic()
+        #: Makes safe whatever the handler of the records that are done still holds back.
+        self.before_commit: Callable[[], Awaitable[None]] | None = None
 
     @classmethod
     @asynccontextmanager
@@ -78,6 +80,8 @@ class Reader(ConsumerRebalanceListener):
         offsets = {
             p: offset for p, offset in self.done.items() if p in assigned and self._committed.get(p) != offset
         }
+        if self.before_commit:
+            await self.before_commit()
         if offsets:
             try:
                 await self._consumer.commit(offsets)

@@ -50,7 +50,7 @@ async def rate(stream: StreamT[Any]) -> None:
 async def gather_quotes(stream: StreamT[Any]) -> None:
     """odds.quotes -> the prices topic, where a match's quotes meet whichever partitions they came on"""
     async for batch in Inlet.batches(stream):
-        await processor.intake.forward(await processor.intake.validate(batch), processor.pricer.horizon())
+        await processor.pricer.gather(await processor.intake.validate(batch))
 
 
 @app.agent(inlets["prices"])

@@ -51,6 +51,10 @@ class Desk:
         #: Signals to withdraw, unless the next pricing opens them.
         self._owed: dict[str, Signal] = {}
         self._wake, self._quiet = math.inf, QUIET
+        #: Any result moves the paper's bins a little, and so every forecast. Matches of other teams are
+        #: priced again for that at most once in this many seconds.
+        self.sweep_every = 0.0
+        self._swept_at, self._needs_sweep = -math.inf, False
 
     @property
     def latest(self) -> float:
@@ -74,6 +78,9 @@ class Desk:
             return Priced([], None)
         now, board = float(now), self._board
         self._refresh(now)
+        if self._needs_sweep and abs(now - self._swept_at) >= self.sweep_every:
+            self._swept_at, self._needs_sweep = now, False
+            self._outlooks.forecast_again(self._coming_numbers())
         signals, bets, markets = [], [], []
         if len(due := np.flatnonzero(board.wake <= now)):
             is_touched, gathered = board.wake[due] == -np.inf, board.gather(due)
@@ -90,7 +97,8 @@ class Desk:
                 self._drop(done)
         if self._owed:
             signals += self._settle_debts(now)
-        self._wake = float(board.wake.min(initial=np.inf))
+        sweep_at = self._swept_at + self.sweep_every if self._needs_sweep else np.inf
+        self._wake = float(board.wake.min(initial=sweep_at))
         return Priced(signals, Record(format=FORMAT, markets=markets, bets=bets) if markets or bets else None)
 
     def _refresh(self, now: float) -> None:
@@ -171,13 +179,13 @@ class Desk:
             self._outlooks.ledger_changed(coming := self._coming_numbers(), changes)
             self._wake = min(self._wake, self._board.wake[coming].min())
 
-    def ratings_changed(self, changes: Changes) -> None:
-        self._signaller.ratings_changed()
+    def ratings_changed(self, changes: Changes, teams: Ints) -> None:
+        self._signaller.ratings_changed(teams)
         if self._coming:
             # Again, since a match priced during the fold was looked up against the ratings before it.
             self._outlooks.ledger_changed(coming := self._coming_numbers(), changes)
-            self._outlooks.ratings_changed(coming, everything=bool(changes.moved))
-            self._wake = min(self._wake, self._board.wake[coming].min())
+            self._outlooks.ratings_changed(coming, teams, everything=bool(changes.moved))
+            self._wake, self._needs_sweep = -math.inf, True
 
     def open_signals(self) -> list[Signal]:
         """As last published, by kick-off."""

@@ -88,15 +88,23 @@ class Outlooks:
         is_reached[-1], self._team_count = len(self._teams) > self._team_count, len(self._teams)
         for report in changes.fallen + changes.risen:
             is_reached[report.home] = is_reached[report.away] = True
-        matches = self.rows["match"]
-        self.look_again(coming[is_reached[matches["home"][coming]] | is_reached[matches["away"][coming]]])
+        self.look_again(self._playing(coming, is_reached))
 
-    def ratings_changed(self, coming: Ints, everything: bool) -> None:
+    def _playing(self, numbers: Ints, is_chosen: np.ndarray) -> Ints:
+        """The matches of the chosen teams. The last of `is_chosen` stands for teams without a number."""
+        matches = self.rows["match"]
+        return numbers[is_chosen[matches["home"][numbers]] | is_chosen[matches["away"][numbers]]]
+
+    def ratings_changed(self, coming: Ints, teams: Ints, everything: bool) -> None:
         if everything:
             self.look_again(coming)
-        # Any result moves the paper's bins, and so every forecast in its pool.
-        self.rows["has_forecasts"][coming] = False
-        self._board.rouse(coming[self.rows["has_prices"][coming]])
+        has_changed = np.zeros(len(self._teams) + 1, bool)
+        has_changed[teams] = True
+        self.forecast_again(self._playing(coming, has_changed))
+
+    def forecast_again(self, numbers: Ints) -> None:
+        self.rows["has_forecasts"][numbers] = False
+        self._board.rouse(numbers[self.rows["has_prices"][numbers]])
 
     def picks(self, numbers: Ints, gathered: Gathered, shown: Picks, now: float) -> tuple[Picks, Floats]:
         """Each strategy's pick on these matches, and when each match's first price grows too old."""

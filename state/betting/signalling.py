@@ -54,7 +54,7 @@ class Signaller:
         """Forgets what was said, so that every open signal is said again. Returns the ones that were open."""
         were_open = list(self.open.values())
         self.shown["why"] = Why.NO_QUOTES
-        self.open, self._ids, self._headings = {}, {}, {}
+        self.open, self._ids, self._headings, self._described = {}, {}, {}, {}
         return were_open
 
     def forget(self, numbers: list[int]) -> None:
@@ -63,9 +63,10 @@ class Signaller:
             for strategy in range(len(STRATEGIES)):
                 self._ids.pop((number, strategy), None)
 
-    def ratings_changed(self) -> None:
+    def ratings_changed(self, teams: Ints) -> None:
         self._headings.clear()
-        self._described.clear()
+        for team in teams.tolist():
+            self._described.pop(team, None)
 
     def announce(
         self, numbers: Ints, picks: Picks, ages: Floats, kickoffs: Floats, now: float
