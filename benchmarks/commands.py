@@ -33,7 +33,7 @@ def rate(title, source, runs):
     }
     *ours, theirs = (json.loads(run(*command)[1]) for command in commands.values())
     for teams in ours:
-        # penaltyblog's pi is another formula, but its Elo is ELO_b. The peer reads accents as Latin-1.
+        # penaltyblog's pi is another formula, but its Elo is ELO_b.
         own = sorted(team["ratings"]["elo_b"] for team in teams)
         assert max(abs(a - b) for a, b in zip(own, sorted(theirs.values()), strict=True)) < 1e-6
     times = {name: [] for name in commands}

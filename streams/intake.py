@@ -53,13 +53,18 @@ class Intake:
             "rejected %s[%d]@%d: %s%s", first.topic, first.partition, first.offset, first.reason, more
         )
 
-    async def record(self, events: list[Any]) -> None:
-        """Appends to the ledger what it lacks, so that a feed which repeats itself does not make it grow."""
+    async def record(self, events: list[Any]) -> Batch:
+        """Appends to the ledger what it lacks, so that a feed which repeats itself does not make it grow.
+
+        Returns the first message written, if there is one.
+        """
         new = [event for event in events if not (type(event) is Result and self._history.has_seen(event))]
         DUPLICATES.inc(len(events) - len(new))
+        written = []
         for start in range(0, len(new), MAX_RECORD_EVENTS):
             record = Record.of(new[start : start + MAX_RECORD_EVENTS])
-            await ledger.append(self._outlet.sender, self._outlet.topics, record)
+            written.append(await ledger.append(self._outlet.sender, self._outlet.topics, record))
+        return written[:1]
 
 
 def _rejection(message: ConsumerRecord[bytes, bytes], problem: Problem, now: datetime) -> Rejection:

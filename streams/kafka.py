@@ -103,8 +103,11 @@ class Sender:
         async with opened(producer, settings):
             yield cls(producer)
 
-    async def send(self, topic: str, messages: Iterable[Message], partition: int = 0) -> None:
-        """Keys choose partitions as Java's client does. Messages without one go to `partition`, modulo."""
+    async def send(self, topic: str, messages: Iterable[Message], partition: int = 0) -> list[int]:
+        """Keys choose partitions as Java's client does. Messages without one go to `partition`, modulo.
+
+        Returns the offset at which each batch begins.
+        """
         try:
             count = len(await self._producer.partitions_for(topic))
             shares: dict[int, list[Message]] = defaultdict(list)
@@ -115,8 +118,7 @@ class Sender:
             deliveries = []
             for number, share in shares.items():
                 deliveries += await self._enqueue(topic, number, share)
-            for delivery in deliveries:
-                await delivery
+            return [(await delivery).offset for delivery in deliveries]
         except KafkaError as error:
             raise Fault(f"cannot write to topic {topic}: {error}") from None
 

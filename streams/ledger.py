@@ -44,5 +44,8 @@ def _messages(record: Record) -> Iterator[Message]:
     )
 
 
-async def append(sender: Sender, topics: Topics, record: Record) -> None:
-    await sender.send(topics.ledger, _messages(record))
+async def append(sender: Sender, topics: Topics, record: Record) -> ConsumerRecord[bytes, bytes]:
+    """Returns the first message written, as a reader will get it."""
+    messages = list(_messages(record))
+    offsets, value = await sender.send(topics.ledger, messages), messages[0][1]
+    return ConsumerRecord(topics.ledger, 0, offsets[0], 0, 0, None, value, None, -1, len(value), ())

@@ -37,10 +37,10 @@ class Inlet(faust.Channel[Any]):
     def clone(self, **_: Any) -> "Inlet":
         return self
 
-    async def __call__(self, batch: Batch) -> None:
+    def offer(self, batch: Batch) -> asyncio.Future[None]:
         done = asyncio.get_running_loop().create_future()
         self.queue.put_nowait((batch, done))
-        await done
+        return done
 
     @staticmethod
     async def batches(stream: faust.StreamT[Any]) -> AsyncIterator[Batch]:

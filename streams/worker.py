@@ -35,7 +35,9 @@ inlets = {name: Inlet(app) for name in ("results", "quotes", "ledger", "prices")
 async def keep_ledger(stream: StreamT[Any]) -> None:
     """matches.results, teams.aliases, seasons.ended -> the ledger"""
     async for batch in Inlet.batches(stream):
-        await processor.intake.record(await processor.intake.validate(batch))
+        written = await processor.intake.record(await processor.intake.validate(batch))
+        if written and written[0].offset == processor.rater.applied:
+            inlets["ledger"].offer(written)  # it is safe and it is next, so it need not wait to be fetched
 
 
 @app.agent(inlets["ledger"])
@@ -92,7 +94,7 @@ class Running(Service):
 
     async def _run(self) -> None:
         try:
-            await processor.run(tables, inlets)
+            await processor.run(tables, {name: inlet.offer for name, inlet in inlets.items()})
         except Exception as error:
             logs.die(error)
 

@@ -25,7 +25,7 @@ source = Path(sys.argv[1])
 matches = pd.concat(map(season, sorted(source.rglob("*.csv")) or [source])).sort_values("Date", kind="stable")
 pi, elo = PiRatingSystem(), Elo(k=20, home_field_advantage=0)
 for _, home, away, home_goals, away_goals in matches.itertuples(index=False):
-    home, away, margin = home.strip(), away.strip(), int(home_goals - away_goals)
+    home, away, margin = home.strip().lower(), away.strip().lower(), int(home_goals - away_goals)
     pi.update_ratings(home, away, margin)
     elo.update_ratings(home, away, 0 if margin > 0 else 1 if margin == 0 else 2)
 print(json.dumps(elo.ratings))

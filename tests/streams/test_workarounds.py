@@ -34,12 +34,10 @@ def test_a_rebalance_does_not_drop_the_batch_that_an_agent_is_about_to_take():
     async def hand_over_during_a_rebalance():
         app = App("test", Settings())
         inlet = Inlet(app)
-        handing = asyncio.create_task(inlet(["record"]))
-        await asyncio.sleep(0)
+        inlet.offer(["record"])
         app.flow_control.suspend()
         app.flow_control.clear()
         batch, _ = await asyncio.wait_for(inlet.clone(is_iterator=True).get(), 5)
-        handing.cancel()
         return batch
 
     assert asyncio.run(hand_over_during_a_rebalance()) == ["record"]
