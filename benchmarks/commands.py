@@ -24,7 +24,7 @@ def run(*command, **environment):
 def rate(title, source, runs):
     commands = {
         "formline rate": (BIN / "formline", "rate", source, "--json"),
-        "formline rate --no-odds": (BIN / "formline", "rate", source, "--json", "--no-odds"),
+        "formline rate --odds": (BIN / "formline", "rate", source, "--json", "--odds"),
         "pandas and penaltyblog": (
             sys.executable,
             Path(__file__).with_name("peers") / "pandas_rate.py",

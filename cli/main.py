@@ -1,5 +1,7 @@
 """The command group. A command's module imports what it computes with only when it runs."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -43,3 +45,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="formline")
 def main() -> None:
     """Football ratings, value-bet signals and season analysis."""
+    # Commands build a great many objects and hardly a cycle. Sweeping them, not least at exit, is wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

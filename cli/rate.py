@@ -20,14 +20,18 @@ if TYPE_CHECKING:
     metavar="DATE",
     help="Use matches up to the end of this day (UTC).",
 )
-@click.option("--no-odds", is_flag=True, help="Skip prices, which only `informed` learns from. Faster.")
+@click.option("--odds", is_flag=True, help="Read prices too, and add `informed`, which learns from them.")
 @json_option
 @file_inputs
-def command(inputs: Inputs, as_of: datetime | None, no_odds: bool, as_json: bool) -> None:
+def command(inputs: Inputs, as_of: datetime | None, odds: bool, as_json: bool) -> None:
     """Rate the teams in files, with no broker."""
     from ..api import League
+    from ..models.strength import INFORMED
 
-    teams = League(inputs.events(odds=not no_odds)).teams(as_of and as_of.date())
+    teams = League(inputs.events(odds=odds)).teams(as_of and as_of.date())
+    for team in () if odds else teams:
+        for name in INFORMED.published:
+            del team.ratings[name]
     if as_json:
         print_json(teams)
         return

@@ -38,8 +38,9 @@ def same_day(one: float, other: float) -> bool:
 
 
 def _slot(home: int, away: int, time: float) -> int:
-    pair = home << 26 | away if home < away else away << 26 | home
-    return (pair << 20) + int(time // DAY)
+    # Odd factors and not shifts, because a dict places an integer by its low bits.
+    pair = home * 67_108_879 + away if home < away else away * 67_108_879 + home
+    return pair * 1_000_003 + int(time // DAY)
 
 
 class FixtureIndex(Generic[F]):
@@ -55,7 +56,7 @@ class FixtureIndex(Generic[F]):
         team = self._teams.team
         fixture.home, fixture.away = team[fixture.named_home], team[fixture.named_away]
         slot = _slot(fixture.home, fixture.away, fixture.time)
-        self._slots[slot] = (*self._slots.get(slot, ()), fixture)
+        self._slots[slot] = self._slots.get(slot, ()) + (fixture,)  # noqa: RUF005 (it is faster)
 
     def remove(self, fixture: F) -> None:
         slot = _slot(fixture.home, fixture.away, fixture.time)

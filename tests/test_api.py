@@ -45,6 +45,20 @@ def test_parameters_come_from_the_settings_and_bad_ones_are_named():
         League(MATCHES, {"glicko": {}})
 
 
+def test_rate_shows_informed_only_once_it_has_read_the_prices(tmp_path):
+    file = tmp_path / "E0.csv"
+    file.write_text(
+        "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,PSH,PSD,PSA\nE0,16/08/2024,Leeds,Hull,1,0,9,5,1.3\n"
+    )
+    plain, priced = (
+        json.loads(CliRunner().invoke(main, ["rate", str(file), "--json", *flag]).stdout)[0]["ratings"]
+        for flag in ([], ["--odds"])
+    )
+    assert priced.pop("informed") < 0 < priced["results"]
+    del priced["informed_sd"]
+    assert plain == priced
+
+
 def test_an_unknown_team_comes_with_a_suggestion():
     with pytest.raises(ValueError, match='did you mean "Leeds"'):
         League(MATCHES).history("Leeds United")
