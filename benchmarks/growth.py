@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import msgspec
 from msgspec.structs import replace
@@ -24,8 +25,8 @@ from .world import World, caught_up, megabytes, produce, spread
 BOOKMAKERS = 8
 
 
-def write_ledger(system, results):
-    """As live running leaves it: ten results to a record, each with a market from eight bookmakers."""
+def write_ledger(system, results, priced):
+    """As live running leaves it: ten results to a record. `priced` adds eight bookmakers' views of each."""
     first = results[0]
     at, odds = first.kickoff - timedelta(hours=1), Odds(2.2, 3.3, 3.4)
     quotes = [Quote(first.home, first.away, first.kickoff, f"book{n}", at, odds) for n in range(BOOKMAKERS)]
@@ -33,7 +34,7 @@ def write_ledger(system, results):
     system.create("formline.ledger", **FOR_EVER)
     for start in range(0, len(results), 10):
         own = results[start : start + 10]
-        markets = [replace(market, home=one.home, away=one.away, kickoff=one.kickoff) for one in own]
+        markets = [replace(market, home=one.home, away=one.away, kickoff=one.kickoff) for one in own * priced]
         produce(system, "formline.ledger", msgspec.json.encode(replace(Record.of(own), markets=markets)))
     system.producer.flush()
 
@@ -83,12 +84,14 @@ def old_correction(system, worker, football):
     )
     correction = json.dumps(as_json(replace(old, home_goals=9))), b'"home_goals":9'
     correcting, health = threading.Thread(target=rating.time, args=correction), []
+    # Evenly matched teams, so that the probe's long price is a signal and not a mistake.
+    even = [football.names[team] for team in abs(football.strength).argsort()[:2]]
     correcting.start()
     while correcting.is_alive():
         began, price = time.perf_counter(), 9.0 + len(health) % 2
         assert worker.get("/healthz")[0] == 200
         health.append(1000 * (time.perf_counter() - began))
-        prices = quote(*football.names[-2:], (1.6, 3.3, price), "probe")
+        prices = quote(*even, (1.6, 3.3, price), "probe")
         signal.time(json.dumps(prices), f'"probe","odds":{price}'.encode())
     later = sum(result.kickoff >= old.kickoff for result in football.results)
     print(
@@ -113,12 +116,12 @@ def many_quotes(system, count):
 def main():
     quick = world.is_quick(__doc__)
     with world.servers() as new_system:
-        for matches in (25_000,) if quick else (250_000, 2_500_000):
-            print(f"{matches:,} matches")
+        for matches, priced in product((25_000,) if quick else (250_000, 2_500_000), (False, True)):
+            print(f"{matches:,} matches" + ", each with its market" * priced)
             # Thirty years of weekly rounds, so a larger ledger has more teams.
             football = World(matches, teams=320 * max(matches // 250_000, 1))
             with new_system() as system:
-                write_ledger(system, football.results)
+                write_ledger(system, football.results, priced)
                 worker = start_up(system, 3 if matches == 250_000 else 1)
                 late_results(system, football)
                 old_correction(system, worker, football)

@@ -49,6 +49,8 @@ class Engine:
         self.desk = Desk(self.ratings, self.markets, self.bets, betting)
         #: The worker that made the last takeover.
         self.leader: str | None = None
+        #: Its parameters, until they are applied.
+        self._parameters: Parameters | None = None
         self._last_kickoff = -math.inf
 
     @property
@@ -86,18 +88,23 @@ class Engine:
         self.finish(step)
         return step
 
-    def begin(self, records: Iterable[Record], announce: bool = True) -> Step:
-        position, parameters, known = self.history.position, None, len(self.history.reports)
+    def add(self, records: Iterable[Record]) -> None:
+        """Takes in records, to be applied with the next ones. A long ledger need then not be held whole."""
+        known = len(self.history.reports)
         for record in records:
             self.history.add(record)
             self.markets.add(record.markets)
             self.bets.add(record.bets)
             if record.takeover:
                 self.desk.epoch += 1
-                self.leader, parameters = record.takeover.worker, record.takeover.parameters
+                self.leader, self._parameters = record.takeover.worker, record.takeover.parameters
         kickoffs = (report.time for report in self.history.reports[known:] if report.status in SCORED)
         self._last_kickoff = max(self._last_kickoff, max(kickoffs, default=-math.inf))
-        changes = self.history.settle()
+
+    def begin(self, records: Iterable[Record], announce: bool = True) -> Step:
+        position = self.history.position
+        self.add(records)
+        changes, parameters, self._parameters = self.history.settle(), self._parameters, None
         step = Step(changes, self.ratings.plan(changes, parameters), position, announce)
         if len(settled := self.bets.settle(changes)) and announce:
             step.settlements = self.bets.settlements(settled)

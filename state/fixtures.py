@@ -1,6 +1,7 @@
 """Finding what is known about a match from its teams and its day."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -46,34 +47,38 @@ def _slot(home: int, away: int, time: float) -> int:
 class FixtureIndex(Generic[F]):
     def __init__(self, teams: Teams) -> None:
         self._teams = teams
-        self._slots: dict[int, tuple[F, ...]] = {}
+        # Nearly every slot has one fixture, and a list for each would double the index.
+        self._first: dict[int, F] = {}
+        self._others: dict[int, list[F]] = {}
 
     def __iter__(self) -> Iterator[F]:
-        return (fixture for slot in self._slots.values() for fixture in slot)
+        return chain(self._first.values(), *self._others.values())
 
     def add(self, fixture: F) -> None:
         """Files the fixture under the teams that its names mean now, and sets `home` and `away` to them."""
         team = self._teams.team
         fixture.home, fixture.away = team[fixture.named_home], team[fixture.named_away]
         slot = _slot(fixture.home, fixture.away, fixture.time)
-        self._slots[slot] = self._slots.get(slot, ()) + (fixture,)  # noqa: RUF005 (it is faster)
+        if self._first.setdefault(slot, fixture) is not fixture:
+            self._others.setdefault(slot, []).append(fixture)
 
     def remove(self, fixture: F) -> None:
         slot = _slot(fixture.home, fixture.away, fixture.time)
-        if others := tuple(other for other in self._slots.pop(slot) if other is not fixture):
-            self._slots[slot] = others
+        held = self._first.pop(slot), *self._others.pop(slot, ())
+        if kept := [other for other in held if other is not fixture]:
+            self._first[slot], *others = kept
+            if others:
+                self._others[slot] = others
 
     def near(self, home: int, away: int, time: float, neutral: bool) -> list[F]:
         """What is filed for the same match: those teams that day, either way round at a neutral venue."""
-        slot, get = _slot(home, away, time), self._slots.get
-        candidates = get(slot - 1, ()) + get(slot, ()) + get(slot + 1, ())
-        if not candidates:
-            return []
-        return [
-            other
-            for other in candidates
-            if (other.home == home or neutral or other.neutral) and same_day(other.time, time)
-        ]
+        today, first, found = _slot(home, away, time), self._first, []
+        for slot in (today - 1, today, today + 1):
+            if slot in first:
+                for other in (first[slot], *self._others.get(slot, ())):
+                    if (other.home == home or neutral or other.neutral) and same_day(other.time, time):
+                        found.append(other)
+        return found
 
     def naming(self, names: set[int]) -> list[F]:
         """The fixtures to remove and add again when these names come to mean another team."""

@@ -1,5 +1,6 @@
 """The matches that stand, after duplicates, corrections and aliases."""
 
+import struct
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from .teams import Labels, Teams
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _in_ledger_order = attrgetter("number")
+_VALUES = struct.Struct("4d")
 
 
 def moment(seconds: float) -> datetime:
@@ -31,8 +33,16 @@ class Season(NamedTuple):
 
 class FiledMarket(Fixture, gc=False, eq=False, kw_only=True):
     number: int
-    market: tuple[float, float, float]
-    evidence: float
+    #: H, D, A and the evidence, packed: as objects they would take three times the memory.
+    values: bytes
+
+    @property
+    def chances(self) -> tuple[float, float, float]:
+        return _VALUES.unpack(self.values)[:3]
+
+    @property
+    def evidence(self) -> float:
+        return _VALUES.unpack(self.values)[3]
 
 
 @dataclass
@@ -111,8 +121,7 @@ class History:
                 time=market.kickoff.timestamp(),
                 neutral=market.neutral,
                 number=self._market_count,
-                market=market.probabilities,
-                evidence=market.evidence,
+                values=_VALUES.pack(*market.probabilities, market.evidence),
             )
         )
 
@@ -202,14 +211,18 @@ class History:
         members = [member for report in near for member in report.group or (report,) if member.stands]
         return min(members, key=lambda m: (m.pair() != pair, abs(m.time - time), m.number), default=None)
 
+    def filed_market(self, home: int, away: int, time: float, neutral: bool) -> FiledMarket | None:
+        """Of a match's markets, the first with the most evidence."""
+        near = self._markets.near(home, away, time, neutral)
+        return near[0] if len(near) == 1 else max(near, key=lambda m: (m.evidence, -m.number), default=None)
+
     def market(self, fixture: Fixture) -> tuple[float, float, float] | None:
         """The market's last H/D/A probabilities, the way round that `fixture` is."""
         if not self._market_count:
             return None
-        if not (near := self._markets.near(fixture.home, fixture.away, fixture.time, fixture.neutral)):
+        if not (best := self.filed_market(fixture.home, fixture.away, fixture.time, fixture.neutral)):
             return None
-        best = max(near, key=lambda market: (market.evidence, -market.number))
-        home, draw, away = best.market
+        home, draw, away = best.chances
         return (home, draw, away) if best.home == fixture.home else (away, draw, home)
 
     def result(self, report: Report) -> Result:

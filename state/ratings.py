@@ -38,6 +38,14 @@ def published(rows: Floats) -> Floats:
 _SHOWN = [[*_PUBLISHED, "provisional"].index(name) for name in (*NAMES, "provisional")]
 
 
+def forecast_from(model: str, before: Floats, matches: Matches, parameters: list[Any]) -> Floats:
+    """H/D/A by a model that needs no bins, from the timeline's rows before these matches."""
+    index, rule = _FORECASTS[model]
+    assert callable(rule)
+    rows = before[:, :, _COLUMNS[index]]
+    return rule(rows[:, 0], rows[:, 1], matches, tuple(parameters[index]))
+
+
 @dataclass
 class Refold:
     """A change to the timeline from match `start` on, between `Ratings.plan` and `Ratings.commit`."""
@@ -76,7 +84,7 @@ class Ratings:
         risen = [
             report for report in changes.risen if report.status == "finished" and report.home != report.away
         ]
-        added = np.array([self._row(report) for report in risen], MATCH)
+        added = np.fromiter(map(self._row, risen), MATCH, len(risen))
         if parameters is not None and (chosen := _chosen(parameters)) != self.parameters:
             return Refold(0, added, [report.number for report in fallen], chosen)
         earliest = min((report.time for report in fallen + risen), default=np.inf) / DAY

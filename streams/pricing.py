@@ -54,7 +54,7 @@ class Pricer:
             await self.pass_on()
 
     async def pass_on(self) -> None:
-        """Returns once the topic has every quote gathered so far. Only then may their offsets be committed."""
+        """Returns once the topic has every quote gathered so far, whose offsets may then be committed."""
         async with self._sending:
             if count := len(self._unsent):
                 await self._outlet.sender.send(self._outlet.topics.prices, self._unsent[:count])

@@ -132,12 +132,9 @@ class Processor:
         reader = await clients.enter_async_context(ledger.reader(self.settings, held))
         # Without a bookmark, the tables say what was published, and a takeover restates the rest.
         published = held.stop if published is None else min(published, held.stop)
-        batches = [
-            batch async for batch in reader.batches({TopicPartition(self.topics.ledger, 0): held.stop})
-        ]
-        unpublished = [message for batch in batches for message in batch if message.offset >= published]
-        await self.rater.restore(batches, published)
-        await self.rater.rate(unpublished)
+        await self.rater.restore(
+            reader.batches({TopicPartition(self.topics.ledger, 0): held.stop}), published
+        )
         return reader
 
     async def _restore_books(self, clients: AsyncExitStack) -> Reader:

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 
 from ..models.ledger import Record
@@ -50,17 +50,17 @@ class Rater:
         """The offset before which everything has been published."""
         return self._outbox[0].offset if self._outbox else self.applied
 
-    async def restore(self, batches: list[Batch], end: int) -> None:
-        """Folds, in one pass, records whose messages were published long ago."""
-
-        def records() -> Iterable[Record]:
-            while batches:
-                yield from (ledger.read(message) for message in batches.pop(0) if message.offset < end)
-
+    async def restore(self, batches: AsyncIterator[Batch], published: int) -> None:
+        """Folds in one pass the records before `published`, whose messages are old, and rates the rest."""
+        unpublished: Batch = []
         async with self.lock:
-            await asyncio.to_thread(self._engine.apply, records(), False)
-        self.applied = end
+            async for batch in batches:
+                self._engine.add(ledger.read(message) for message in batch if message.offset < published)
+                unpublished += [message for message in batch if message.offset >= published]
+            await asyncio.to_thread(self._engine.apply, [], False)
+        self.applied = published
         gc.freeze()
+        await self.rate(unpublished)
 
     async def rate(self, batch: Batch) -> None:
         unsent = 0

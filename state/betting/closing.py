@@ -12,10 +12,9 @@ from ...models.events import Quote
 from ...models.ledger import Market
 from ...models.names import name_key
 from ...models.system import Ints
-from ..history import moment
+from ..history import History, moment
 from ..teams import Teams
 from .board import Board, Quoted
-from .markets import Markets
 from .shelves import CLOSING, EARLY, LATE, NONE
 
 #: Seconds without a new price before an old match is closed, since its quotes may span batches.
@@ -113,8 +112,8 @@ def close_all(quotes: Sequence[Quote], teams: Teams, settings: BettingSettings) 
 class Closer:
     """A passed match waits until it is quiet, is offered to the ledger, and is kept a while once recorded."""
 
-    def __init__(self, board: Board, teams: Teams, markets: Markets, settings: BettingSettings) -> None:
-        self._board, self._teams, self._markets, self._settings = board, teams, markets, settings
+    def __init__(self, board: Board, history: History, settings: BettingSettings) -> None:
+        self._board, self._history, self._teams, self._settings = board, history, history.teams, settings
         #: Match numbers, oldest first. An offered match has its market's kick-off and evidence.
         self._offered: dict[int, tuple[float, float]] = {}
         self.recorded: dict[int, None] = {}
@@ -172,7 +171,9 @@ class Closer:
             self._teams.find(listing.pool, listing.away),
         )
         known = (
-            None if home is None or away is None else self._markets.find(home, away, kickoff, match.neutral)
+            None
+            if home is None or away is None
+            else self._history.filed_market(home, away, kickoff, match.neutral)
         )
         if is_recorded := evidence <= (known.evidence if known else 0):
             del self._offered[match.number]

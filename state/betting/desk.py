@@ -37,11 +37,10 @@ class Priced(NamedTuple):
 
 class Desk:
     def __init__(self, ratings: Ratings, markets: Markets, bets: Bets, settings: BettingSettings) -> None:
-        teams = ratings.history.teams
-        self._board = Board(teams)
+        self._board = Board(ratings.history.teams)
         self._outlooks = Outlooks(self._board, ratings, markets, settings)
         self._signaller = Signaller(self._board, self._outlooks, ratings, bets, settings.max_quote_age)
-        self._closer = Closer(self._board, teams, markets, settings)
+        self._closer = Closer(self._board, ratings.history, settings)
         self._explainer = Explainer(self._board, self._outlooks, self._signaller, ratings)
         self._unmatched = Unmatched(self._board, ratings)
         #: The number of takeovers in the ledger.

@@ -15,7 +15,7 @@ from ...models.names import name_key
 from ...models.system import Floats, Ints, Matches
 from ..fixtures import Fixture
 from ..history import Changes, FiledMarket, History
-from ..ratings import _COLUMNS, _FORECASTS, Ratings, Refold
+from ..ratings import Ratings, Refold, forecast_from
 from ..timeline import with_room
 
 #: The forecast that is pooled with the bookmakers.
@@ -64,18 +64,14 @@ class Markets:
                 self._column_of[key] = FIRST_BOOK + len(self._column_of)
         return array("h", [self._column_of.get(name_key(book), -1) for book in books])
 
-    def find(self, home: int, away: int, time: float, neutral: bool) -> FiledMarket | None:
-        near = self._history._markets.near(home, away, time, neutral)
-        return near[0] if len(near) == 1 else max(near, key=lambda m: (m.evidence, -m.number), default=None)
-
     def of(self, fixture: Fixture) -> FiledMarket | None:
-        return self.find(fixture.home, fixture.away, fixture.time, fixture.neutral)
+        return self._history.filed_market(fixture.home, fixture.away, fixture.time, fixture.neutral)
 
     def closing(self, market: FiledMarket, home: int, outcome: int, priced_at: float) -> float | None:
         """The line's chance of an outcome, if it is later than the prices from which the bet was chosen."""
         if self._priced_at[market.number] <= priced_at:
             return None
-        return market.market[outcome if market.home == home else 2 - outcome]
+        return market.chances[outcome if market.home == home else 2 - outcome]
 
     def unlearn(self, refold: Refold) -> None:
         self._tally(refold, self._ratings.parameters, -1)
@@ -86,7 +82,7 @@ class Markets:
             self._links[known:] = _UNLINKED
         if len(self._ends) > 1 and changes.risen:
             found = map(self.of, changes.risen)
-            links = ((one.number, one.home, *one.market) if one else _UNLINKED for one in found)
+            links = ((one.number, one.home, *one.chances) if one else _UNLINKED for one in found)
             self._links[[report.number for report in changes.risen]] = np.fromiter(links, _LINK)
         self._tally(refold, refold.parameters or self._ratings.parameters, 1)
 
@@ -97,15 +93,11 @@ class Markets:
             self._sums = {year: np.pad(sums, (0, extra)) for year, sums in self._sums.items()}
             self._width += extra
         timeline = self._ratings.timeline
-        system, forecast = _FORECASTS[POOLED_MODEL]
-        assert callable(forecast)
         for start in range(refold.start, len(timeline), _CHUNK):
             matches = timeline.matches[start : start + _CHUNK]
             if len(quoted := np.flatnonzero(self._links["market"][matches["report"]])):
-                matches, rows = matches.take(quoted), timeline.before[start + quoted, :, _COLUMNS[system]]
-                self._count(
-                    matches, forecast(rows[:, 0], rows[:, 1], matches, tuple(parameters[system])), sign
-                )
+                matches, rows = matches.take(quoted), timeline.before[start + quoted]
+                self._count(matches, forecast_from(POOLED_MODEL, rows, matches, parameters), sign)
 
     def _count(self, matches: Matches, forecasts: Floats, sign: int) -> None:
         links = self._links.take(matches["report"])
