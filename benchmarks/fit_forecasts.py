@@ -33,11 +33,16 @@ GUESS = Parameters(
     move_variance=0.007,
     shock=0.4,
     match_shrink=0.01,
-    break_shrink=0.5,
+    break_shrink=0.7,
     rebuilding=0.2,
     absence_shrink=0.4,
     move_caution=0.5,
-    usual_rate=0.06,
+    usual_rate=0.12,
+    stature_rate=0.01,
+    stature_pull=0.07,
+    stature_move=0.5,
+    urgency=0.1,
+    comfort=0.2,
     level_rate=0.2,
     tempo_rate=0.02,
     tempo_mixing=0.02,
@@ -53,7 +58,7 @@ GUESS = Parameters(
     caution=1.0,
     outlier=8.0,
 )
-MARKET_GUESS = Market(150.0, 1.0, 0.0004, 0.01, 0.05, 0.1, 0.03)
+MARKET_GUESS = Market(150.0, 1.0, 0.5, 0.0004, 0.01, 0.05, 0.1, 0.03)
 
 
 def day(year):

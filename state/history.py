@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple, cast
 
@@ -19,6 +20,8 @@ from .teams import Labels, Teams
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _in_ledger_order = attrgetter("number")
 _VALUES = struct.Struct("4d")
+#: Matches that kick off together share one float.
+_seconds = lru_cache(maxsize=256)(datetime.timestamp)
 
 
 def moment(seconds: float) -> datetime:
@@ -118,7 +121,7 @@ class History:
             FiledMarket(
                 named_home=self.teams.add(market.pool, market.home),
                 named_away=self.teams.add(market.pool, market.away),
-                time=market.kickoff.timestamp(),
+                time=_seconds(market.kickoff),
                 neutral=market.neutral,
                 number=self._market_count,
                 values=_VALUES.pack(*market.probabilities, market.evidence),
@@ -272,7 +275,7 @@ def _report(result: Result, home: int, away: int, season: int, number: int) -> R
     return Report(
         named_home=home,
         named_away=away,
-        time=result.kickoff.timestamp(),
+        time=_seconds(result.kickoff),
         neutral=result.neutral,
         number=number,
         season=season,

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from formline.models.kalman import OPENED, POINTS
 from formline.models.strength import INFORMED, RESULTS, STRENGTH, outlook
 from formline.models.system import UNKNOWN
 from support.simulated_leagues import match, season, together
@@ -57,6 +58,23 @@ def test_informed_learns_from_prices_far_sooner_than_results_does_from_scores():
         np.std(s.publish(play(s, matches, 20)[0])[:, 0] - TRUTH) for s in (RESULTS, INFORMED)
     )
     assert informed < results / 2
+
+
+def test_late_in_a_season_a_relegation_fight_counts_for_more_than_a_place_in_mid_table():
+    def home_chance(rounds, points):
+        table = play(RESULTS, season(np.zeros(20))[: 10 * rounds], 20)[0]
+        table[0, POINTS] = points
+        return foresee(RESULTS, table, match(7 * rounds, 0, 1))[0]
+
+    assert home_chance(36, 1.05) > home_chance(36, 1.8) > home_chance(36, 1.3)
+    assert home_chance(15, 1.05) == home_chance(15, 1.3)
+
+
+def test_a_winter_break_does_not_start_a_season_and_a_summer_does():
+    matches = seasons(2)
+    matches["day"][(matches["day"] > 130) & (matches["day"] < 365)] += 45
+    before = play(RESULTS, matches, 20)[1]
+    assert np.unique(before[10:, :, OPENED]).tolist() == [0, 365]
 
 
 def test_results_ignores_prices_and_informed_without_them_is_results():
