@@ -60,8 +60,10 @@ class Child:
     def __exit__(self, *_: object) -> None:
         # The broker's command is a wrapper around the server, and the season worker has a helper.
         with suppress(psutil.NoSuchProcess):
-            for process in psutil.Process(self._process.pid).children(recursive=True):
+            children = psutil.Process(self._process.pid).children(recursive=True)
+            for process in children:
                 process.kill()
+            psutil.wait_procs(children, timeout=0.2)  # so that their parent reaps them
         self._process.kill()
         self._process.wait()
 

@@ -1,24 +1,17 @@
 import json
-import sysconfig
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from uuid import uuid4
 
 import pytest
 import redis
 from msgspec.structs import replace
 
+from formline.cli import embedded
 from formline.models.season import analysis as seasons
 from formline.models.season.analysis import analyse, pool
 from formline.state.store import SeasonStore, StoreFormatError
-from support.servers import Redis, Server
+from support.servers import Redis
 from support.simulated_seasons import simulated
-
-
-class DemoRedis(Server):
-    def command(self):
-        program = Path(sysconfig.get_path("scripts")) / "noida-db"
-        return [program, "start", "--only", "redis", "--host", "127.0.0.1", "--redis-port", str(self.port)]
 
 
 @pytest.fixture(scope="module", params=["redis", "the demo's server"])
@@ -26,9 +19,8 @@ def url(request, tmp_path_factory):
     if request.param == "redis":
         yield request.getfixturevalue("redis_url")
     else:
-        pytest.importorskip("noida_db")
-        with DemoRedis(tmp_path_factory.mktemp("noida")) as server:
-            yield f"redis://127.0.0.1:{server.port}/0"
+        with embedded.broker(tmp_path_factory.mktemp("noida")) as (_, _, address):
+            yield address
 
 
 @pytest.fixture
