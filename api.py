@@ -14,7 +14,7 @@ from .models.updates import TeamRatings
 from .settings import from_environment, rating_parameters
 from .state.careers import career
 from .state.engine import Engine
-from .state.prediction import Prediction, just_after, known_team, predict
+from .state.prediction import Prediction, known_team, predict
 
 if TYPE_CHECKING:
     from .models.season.summary import Summary
@@ -76,8 +76,7 @@ class League:
 
     def predict(self, home: str, away: str, neutral: bool = False, pool: str = DEFAULT_POOL) -> Prediction:
         """A match just after the last one. An unknown team raises ValueError, with suggestions."""
-        ratings = self._engine.ratings
-        return predict(ratings, home, away, just_after(ratings), pool=pool, neutral=neutral)
+        return predict(self._engine.ratings, home, away, pool=pool, neutral=neutral)
 
     def seasons(self, kappa: float = 3.0) -> "Summary":
         """What `formline season --json` prints."""

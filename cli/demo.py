@@ -12,6 +12,8 @@ from .inputs import Inputs, optional_file_inputs
 from .output import remark
 from .running import with_broker
 
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 
 @click.command("demo")
 @click.option("--exit", "stop", is_flag=True, help="Replay at full speed and stop, leaving no dashboard.")
@@ -24,7 +26,7 @@ def command(inputs: Inputs, stop: bool) -> None:
     from . import embedded
     from .showing import Show, programme
 
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in _STOPS:
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         history, live, simulated = programme(inputs)
@@ -63,5 +65,5 @@ def command(inputs: Inputs, stop: bool) -> None:
 
 def _ignore_interrupts() -> None:
     """A second Ctrl-C must not cut the cleaning up short."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in _STOPS:
         signal.signal(number, signal.SIG_IGN)

@@ -42,10 +42,10 @@ def command(
     as_json: bool,
 ) -> None:
     """Forecast a match: probabilities, fair odds, expected goals and likely scores."""
-    from ..models.events import Result, kickoff_on
+    from ..models.events import Result
     from ..settings import rating_parameters
     from ..state.engine import Engine
-    from ..state.prediction import just_after, predict
+    from ..state.prediction import predict
     from ..state.ratings import MODELS
 
     parameters, events = rating_parameters(), inputs.events(odds=not models or "informed" in models)
@@ -56,11 +56,12 @@ def command(
         raise click.ClickException(
             "no finished match to learn from" + (f" before {day:%Y-%m-%d}" if day else "")
         )
-    time = kickoff_on(day.date()).timestamp() if day else just_after(ratings)
     pools = [pool for pool in ratings.history.teams.pools.values if ratings.find(pool, home) is not None]
     pool = pools[0] if len(pools) == 1 and "pool" not in inputs.options else inputs.pool
     try:
-        prediction = predict(ratings, home, away, time, pool=pool, neutral=neutral, models=models or MODELS)
+        prediction = predict(
+            ratings, home, away, day and day.date(), pool=pool, neutral=neutral, models=models or MODELS
+        )
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     if as_json:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-from .system import Floats, Matches
+from .system import IMAGINED, Floats, Matches
 
 WIDTH = 13
 (
@@ -310,5 +310,7 @@ def foresee(pairs: Floats, matches: Matches, parameters: Any, out: Floats) -> No
     for host in range(len(matches)):
         match, guest = matches[host], host + len(matches)
         _meet(pairs, host, guest, match, p)
+        if match["season"] == IMAGINED:
+            pairs[host, OPENED] = pairs[guest, OPENED] = match["day"]
         gap, slope, width, out[host, 3], out[host, 4] = _expect(pairs, host, guest, match["neutral"], p)
         out[host, 0], out[host, 1], out[host, 2] = _outcomes(gap * slope, width)

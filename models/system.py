@@ -38,6 +38,8 @@ MATCH = np.dtype(
 )
 #: The competition or season of a coming match, when the quote or the user does not say.
 UNKNOWN = -1
+#: The season of a match that is only imagined, and so has nothing at stake.
+IMAGINED = -2
 
 
 @dataclass(frozen=True)

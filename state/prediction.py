@@ -1,16 +1,16 @@
 """What the models make of one coming match."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from difflib import get_close_matches
 
 import numpy as np
 from msgspec import Struct
 
 from ..models import scores, strength
-from ..models.events import DEFAULT_POOL
+from ..models.events import DEFAULT_POOL, kickoff_on
 from ..models.similar import close_names
-from ..models.system import UNKNOWN, Matches
+from ..models.system import IMAGINED, UNKNOWN, Matches
 from ..models.updates import TeamRatings
 from .fixtures import DAY
 from .history import moment
@@ -65,14 +65,14 @@ def predict(
     ratings: Ratings,
     home: str,
     away: str,
-    time: float,
+    day: date | None = None,
     *,
     pool: str = DEFAULT_POOL,
     neutral: bool = False,
     competition: str | None = None,
     models: Sequence[str] = MODELS,
 ) -> Prediction:
-    """Forecasts a match at `time`, in seconds since 1970, from everything rated so far.
+    """Forecasts a match from everything rated so far. Without a day, it is just after the last match.
 
     Raises UnknownTeam, or another ValueError for a match or a model that cannot be.
     """
@@ -83,15 +83,12 @@ def predict(
         if model not in MODELS:
             raise ValueError(f'model "{model}" is not one of {", ".join(MODELS)}')
     label = ratings.history.competition(pool, competition) if competition else None
+    time = kickoff_on(day).timestamp() if day else (float(ratings.timeline.matches["day"][-1]) + 1) * DAY
     match = ratings.coming(host, guest, time, neutral, UNKNOWN if label is None else label)
+    match["season"] = UNKNOWN if day else IMAGINED
     hosts, guests = ratings.describe(np.array([host, guest]))
     forecasts = {model: _forecast(ratings, model, match) for model in models}
     return Prediction(hosts, guests, moment(time), neutral, forecasts)
-
-
-def just_after(ratings: Ratings) -> float:
-    """A day after the last rated match."""
-    return (float(ratings.timeline.matches["day"][-1]) + 1) * DAY if len(ratings.timeline) else 0.0
 
 
 def known_team(ratings: Ratings, pool: str, name: str) -> int:

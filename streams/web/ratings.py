@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ...models.events import DEFAULT_POOL, Result, kickoff_on
+from ...models.events import DEFAULT_POOL, Result
 from ...state import careers, leaderboard
 from ...state.careers import Appearance, Series
 from ...state.fixtures import DAY
 from ...state.history import History
 from ...state.leaderboard import SORTS, Competition, Leaderboard, Placing, Scope
-from ...state.prediction import Prediction, UnknownTeam, just_after, known_team, predict
+from ...state.prediction import Prediction, UnknownTeam, known_team, predict
 from .replies import InPool, Name, Page, Paging, Pool, Refusal, Team
 from .site import Site
 
@@ -131,7 +131,7 @@ async def forecast(site: Site, query: ForecastQuery) -> Prediction:
                 ratings,
                 query.home,
                 query.away,
-                kickoff_on(query.day).timestamp() if query.day else just_after(ratings),
+                query.day,
                 pool=query.pool,
                 neutral=query.neutral,
                 competition=query.competition,

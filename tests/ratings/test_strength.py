@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from formline.models.kalman import OPENED, POINTS
 from formline.models.strength import INFORMED, RESULTS, STRENGTH, outlook
-from formline.models.system import UNKNOWN
+from formline.models.system import IMAGINED, UNKNOWN
 from support.simulated_leagues import match, season, together
 
 TRUTH = np.linspace(0.6, -0.6, 20)
@@ -61,13 +61,16 @@ def test_informed_learns_from_prices_far_sooner_than_results_does_from_scores():
 
 
 def test_late_in_a_season_a_relegation_fight_counts_for_more_than_a_place_in_mid_table():
-    def home_chance(rounds, points):
+    def home_chance(rounds, points, label=UNKNOWN):
         table = play(RESULTS, season(np.zeros(20))[: 10 * rounds], 20)[0]
         table[0, POINTS] = points
-        return foresee(RESULTS, table, match(7 * rounds, 0, 1))[0]
+        coming = match(7 * rounds, 0, 1)
+        coming["season"] = label
+        return foresee(RESULTS, table, coming)[0]
 
     assert home_chance(36, 1.05) > home_chance(36, 1.8) > home_chance(36, 1.3)
     assert home_chance(15, 1.05) == home_chance(15, 1.3)
+    assert home_chance(36, 1.05, IMAGINED) == home_chance(36, 1.3, IMAGINED)
 
 
 def test_a_winter_break_does_not_start_a_season_and_a_summer_does():
