@@ -71,20 +71,21 @@ def main():
         "formline, 2 workers": (partial(ours, workers=2), None),
         "formline, 3 workers": (partial(ours, workers=3), None),
         "Quix Streams": (partial(peer, "quix_quotes"), None),
+        "Quix Streams, at a steady 10,000 a second": (partial(peer, "quix_quotes"), 10_000),
         "Quix Streams, decoding only": (partial(peer, "quix_quotes", "decode"), None),
         "plain Faust agent": (partial(peer, "faust_quotes", "-L", "uvloop", "worker"), None),
     }
     with world.servers() as new_system:
-        reference = None
+        own_speeds, reference = {}, None
         for name, (start, rate) in contenders.items():
             speeds, signals = measure(new_system, start, football.results, rounds, rate)
-            reference = reference or (statistics.median(speeds), signals)
+            reference, speed = reference or signals, statistics.median(speeds)
             if "decoding" not in name:
                 assert all(signals), f"{name} has no open signal"
-                differing = [len(one ^ other) for one, other in zip(signals, reference[1], strict=True)]
+                differing = [len(one ^ other) for one, other in zip(signals, reference, strict=True)]
                 assert not any(differing), f"{name} differs in {differing} of {len(signals[-1])} open signals"
-            ratio = reference[0] / statistics.median(speeds)
-            print(f"{name:40} {spread(speeds)} quotes per CPU-second; formline is {ratio:.1f}x", flush=True)
+            ratio = own_speeds.setdefault(rate, speed) / speed
+            print(f"{name:42} {spread(speeds)} quotes per CPU-second; formline is {ratio:.1f}x", flush=True)
 
 
 if __name__ == "__main__":

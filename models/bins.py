@@ -1,6 +1,8 @@
 """The pi-ratings paper's forecast (§4): how matches with a like rating difference have ended."""
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from .system import Binned, Floats, Ints, Matches
@@ -14,21 +16,35 @@ def outcomes(matches: Matches) -> Ints:
     return 1 - np.sign(matches["home_goals"] - matches["away_goals"])
 
 
-def frequencies(counts: Ints) -> Floats:
-    """Each bin's outcome frequencies, from its counts; NaN while the whole pool has too few matches.
+class Chances(Struct, frozen=True, gc=False):
+    """A bin's outcome frequencies; NaN while the whole pool has too few matches."""
 
-    The paper chose its bins so that each was well filled. While one is thin, or lacks an outcome, it
+    home: float
+    draw: float
+    away: float
+
+
+def chances(counts: list[list[int]], index: int) -> Chances:
+    """The paper chose its bins so that each was well filled. While one is thin, or lacks an outcome, it
     is widened on both sides until it is not: a certainty drawn from three matches is no forecast.
     """
-    size = len(counts)
-    running = np.concatenate((np.zeros((1, 3)), np.cumsum(counts, axis=0)))
-    centre, radius = np.arange(size)[:, None], np.arange(size)
-    windows = running[np.minimum(centre + radius + 1, size)] - running[np.maximum(centre - radius, 0)]
-    enough = (windows.sum(axis=2) >= MIN_MATCHES) & windows.all(axis=2)
-    if not enough[0, -1]:
-        return np.full((size, 3), np.nan)
-    chosen = windows[radius, enough.argmax(axis=1)]
-    return chosen / chosen.sum(axis=1, keepdims=True)
+    low = high = index
+    home, draw, away = counts[index]
+    while (total := home + draw + away) < MIN_MATCHES or not (home and draw and away):
+        low, high = low - 1, high + 1
+        if low < 0 and high >= len(counts):
+            return Chances(np.nan, np.nan, np.nan)
+        wins, draws, defeats = counts[low] if low >= 0 else (0, 0, 0)
+        home, draw, away = home + wins, draw + draws, away + defeats
+        wins, draws, defeats = counts[high] if high < len(counts) else (0, 0, 0)
+        home, draw, away = home + wins, draw + draws, away + defeats
+    return Chances(home / total, draw / total, away / total)
+
+
+def frequencies(counts: Ints) -> Floats:
+    """Every bin's H/D/A, from its counts."""
+    rows = counts.tolist()
+    return np.array([astuple(chances(rows, index)) for index in range(len(rows))])
 
 
 class Bins:

@@ -1,16 +1,13 @@
 """pi-ratings and Elo a match at a time: predict, then update when the score is known."""
 
-import math
 from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec import Struct
-
 from . import elo, pi
 from .arrays import checked
-from .bins import MIN_MATCHES
+from .bins import Chances, chances
 from .events import MAX_GOALS
 from .names import name_key, tidy
 
@@ -20,14 +17,6 @@ R = TypeVar("R")
 _GOALS = {goals: goals for goals in range(MAX_GOALS + 1)}
 #: By goal difference, which counts from the end when negative: the index in (home, draw, away).
 _OUTCOMES = [1] + [0] * MAX_GOALS + [2] * MAX_GOALS
-
-
-class Chances(Struct, frozen=True, gc=False):
-    """By the paper's bins (§4), from the matches seen so far. NaN until there have been 30."""
-
-    home: float
-    draw: float
-    away: float
 
 
 class PiRating(NamedTuple):
@@ -98,23 +87,8 @@ class _Online(Mapping[str, R]):
             self._rows[team] = self._row(team)
         return self._admit(home, away, home_goals, away_goals)
 
-    def _chances(self, difference: float) -> Chances:
-        """One row of `bins.frequencies`, which costs too much to work out whole after every match."""
-        counts = self._counts
-        low = high = bisect_left(self._edges, difference)
-        home, draw, away = counts[low]
-        while (total := home + draw + away) < MIN_MATCHES or not (home and draw and away):
-            low, high = low - 1, high + 1
-            if low < 0 and high >= len(counts):
-                return Chances(math.nan, math.nan, math.nan)
-            wins, draws, defeats = counts[low] if low >= 0 else (0, 0, 0)
-            home, draw, away = home + wins, draw + draws, away + defeats
-            wins, draws, defeats = counts[high] if high < len(counts) else (0, 0, 0)
-            home, draw, away = home + wins, draw + draws, away + defeats
-        return Chances(home / total, draw / total, away / total)
-
     def _neutral_chances(self, difference: float) -> Chances:
-        one, other = self._chances(difference), self._chances(-difference)
+        one, other = (chances(self._counts, bisect_left(self._edges, d)) for d in (difference, -difference))
         return Chances((one.home + other.away) / 2, (one.draw + other.draw) / 2, (one.away + other.home) / 2)
 
 
@@ -145,7 +119,7 @@ class Pi(_Online[PiRating]):
         host, guest = self._rows.get(home) or self._row(home), self._rows.get(away) or self._row(away)
         if neutral:
             return self._neutral_chances(PiRating(*host).overall - PiRating(*guest).overall)
-        return self._chances(host[0] - guest[1])
+        return chances(self._counts, bisect_left(self._edges, host[0] - guest[1]))
 
     def update(self, home: str, away: str, home_goals: int, away_goals: int, neutral: bool = False) -> None:
         host, guest, margin = self._admit(home, away, home_goals, away_goals)
@@ -175,7 +149,9 @@ class Elo(_Online[float]):
 
     def predict(self, home: str, away: str, neutral: bool = False) -> Chances:
         host, guest = self._rows.get(home) or self._row(home), self._rows.get(away) or self._row(away)
-        return self._neutral_chances(host[0] - guest[0]) if neutral else self._chances(host[0] - guest[0])
+        if neutral:
+            return self._neutral_chances(host[0] - guest[0])
+        return chances(self._counts, bisect_left(self._edges, host[0] - guest[0]))
 
     def update(self, home: str, away: str, home_goals: int, away_goals: int, neutral: bool = False) -> None:
         host, guest, margin = self._admit(home, away, home_goals, away_goals)
