@@ -32,8 +32,10 @@ def test_the_readmes_examples_work_against_the_demo_and_ctrl_c_leaves_no_process
         subprocess.run([sys.executable, "-c", producer], env=environment, check=True, cwd=tmp_path)
         reader = Process([sys.executable, "-c", consumer], environment, tmp_path / "consumer.log")
         try:
-            # Arsenal's 228 matches in the samples, and the one just sent.
-            reader.wait_for(lambda: reader.log.count("Arsenal FC") == 229, "the new result's update")
+            # The replay itself ends with Southampton and Arsenal.
+            reader.wait_for(
+                lambda: re.search(r"\nArsenal FC (\d+) .*\nFulham FC \1 .*\n$", reader.log), "updates"
+            )
         finally:
             reader.kill()
 
