@@ -17,8 +17,7 @@ def announced(system, **wanted):
     return seen[-1]
 
 
-def test_an_early_end_marker_late_results_and_corrections_all_recompute(any_system):
-    system = any_system
+def test_an_early_end_marker_late_results_and_corrections_all_recompute(system):
     system.worker().ready()
     worker = system.season_worker()
     system.send("matches.results", *map(as_json, LEAGUE[:7]))
