@@ -17,9 +17,9 @@ from ..models.betting.settings import BettingSettings
 from ..models.ledger import FORMAT, Record, Takeover
 from ..settings import Settings, from_environment, rating_parameters
 from ..state.engine import Engine
-from ..state.newcomers import doubles, rated_names
 from ..state.warming import warm_up
 from . import ledger, metrics
+from .advising import Adviser
 from .intake import Intake
 from .kafka import Bookmark, Fault, Sender
 from .outlet import Outlet
@@ -113,7 +113,7 @@ class Processor:
             self.pricer.price,
             self._mark_progress,
             self._watch,
-            self._name_lookalikes,
+            Adviser(self.engine, self.rater, topics.aliases).advise,
         ):
             tasks.create_task(self._keep_doing(duty))
         # Results wait for the first leader, whose parameters they are to be rated with.
@@ -207,14 +207,3 @@ class Processor:
                 self._contact_at = time.monotonic()
             except (KafkaError, TimeoutError):
                 log.debug("no answer from Kafka")
-
-    async def _name_lookalikes(self) -> None:
-        debuts, self.rater.debuts = self.rater.debuts, set()
-        if debuts and self.rater.leads:
-            names = rated_names(self.engine.ratings)
-            for new, known in await asyncio.to_thread(doubles, debuts, names):
-                log.warning(
-                    'new team "%s" looks like "%s"; if they are one, send an alias to %s',
-                    *(new, known, self.topics.aliases),
-                )
-            await asyncio.sleep(2)  # while history loads, look at its new teams together

@@ -1,6 +1,7 @@
 """The desk: batches of prices and the time in, signals and ledger facts out."""
 
 import math
+from collections.abc import Container
 from datetime import date
 from typing import NamedTuple
 
@@ -196,6 +197,8 @@ class Desk:
         time = None if day is None else kickoff_on(day).timestamp()
         return self._explainer.explain(pool, home, away, float(now), time)
 
-    def unmatched(self, limit: int = 20) -> list[UnmatchedName]:
-        """The names that quotes use most and that no rated team goes by."""
-        return self._unmatched.commonest(limit)
+    def unmatched(
+        self, limit: int = 20, skip: Container[tuple[str, str]] = (), least: int = 1
+    ) -> list[UnmatchedName]:
+        """The names that quotes use most, at `least` so often, and that no rated team goes by."""
+        return self._unmatched.commonest(limit, skip, least)

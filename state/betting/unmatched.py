@@ -1,7 +1,7 @@
 """The team names that quotes keep using and that have no ratings."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ...models.betting.messages import UnmatchedName
 from ...models.names import tidy
@@ -32,12 +32,15 @@ class Unmatched:
         if len(self._past) > 2 * MAX_NAMES:
             self._past = Counter(dict(self._unrated(self._past)[:MAX_NAMES]))
 
-    def commonest(self, limit: int) -> list[UnmatchedName]:
+    def commonest(self, limit: int, skip: Container[tuple[str, str]], least: int) -> list[UnmatchedName]:
         counts = self._past.copy()
         self._count(self._board.matches, counts)
+        wanted = [
+            (name, count) for name, count in self._unrated(counts) if count >= least and name not in skip
+        ]
         return [
             UnmatchedName(pool, name, count, suggestions(self._ratings, pool, name))
-            for (pool, name), count in self._unrated(counts)[:limit]
+            for (pool, name), count in wanted[:limit]
         ]
 
     def _count(self, numbers: Iterable[int], counts: _Counts) -> None:

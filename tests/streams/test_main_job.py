@@ -63,6 +63,10 @@ def test_duplicates_corrections_and_aliases_reach_the_topic_and_the_tables(any_s
     system.send("matches.results", *map(as_json, (second, corrected, first, third)))
     system.ends_with(clean_replay([corrected, second, third]))
     worker.wait_for(lambda: '"Leeds United FC" looks like "Leeds United"' in worker.log, "a suggestion")
+    system.send("odds.quotes", [quote("Leeds Utd", "Nowhere", (2.0, 3.4, 4.0), book) for book in "abc"])
+    worker.wait_for(
+        lambda: 'naming "Leeds Utd", which has no ratings; if it is "Leeds' in worker.log, "a hint"
+    )
     assert "\nformline_duplicate_results_total 2.0" in worker.get("/metrics")[1]
 
     system.send("teams.aliases", as_json(Alias("Leeds United FC", "Leeds United")))
