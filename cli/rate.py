@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import product
 from typing import TYPE_CHECKING
 
 import click
@@ -29,8 +30,8 @@ def command(inputs: Inputs, as_of: datetime | None, odds: bool, as_json: bool) -
     from ..models.strength import INFORMED
 
     teams = League(inputs.events(odds=odds)).teams(as_of and as_of.date())
-    for team in () if odds else teams:
-        for name in INFORMED.published:
+    if not odds:
+        for team, name in product(teams, INFORMED.published):
             del team.ratings[name]
     if as_json:
         print_json(teams)

@@ -38,14 +38,6 @@ def published(rows: Floats) -> Floats:
 _SHOWN = [[*_PUBLISHED, "provisional"].index(name) for name in (*NAMES, "provisional")]
 
 
-def forecast_from(model: str, before: Floats, matches: Matches, parameters: list[Any]) -> Floats:
-    """H/D/A by a model that needs no bins, from the timeline's rows before these matches."""
-    index, rule = _FORECASTS[model]
-    assert callable(rule)
-    rows = before[:, :, _COLUMNS[index]]
-    return rule(rows[:, 0], rows[:, 1], matches, tuple(parameters[index]))
-
-
 @dataclass
 class Refold:
     """A change to the timeline from match `start` on, between `Ratings.plan` and `Ratings.commit`."""
@@ -198,6 +190,13 @@ class Ratings:
         if isinstance(rule, Binned):
             return self._bins[model].forecast(hosts, guests, matches)
         return rule(hosts, guests, matches, tuple(self.parameters[index]))
+
+    def past_forecast(self, model: str, places: Ints, parameters: list[Any]) -> Floats:
+        """H/D/A for the timeline's matches at `places`, as each began, by a model that needs no bins."""
+        index, rule = _FORECASTS[model]
+        assert callable(rule)
+        rows = self.timeline.before[places, :, _COLUMNS[index]]
+        return rule(rows[:, 0], rows[:, 1], self.timeline.matches.take(places), tuple(parameters[index]))
 
     def describe(
         self, teams: Ints, rows: Floats | None = None, played: Ints | None = None

@@ -15,7 +15,7 @@ from ...models.names import name_key
 from ...models.system import Floats, Ints, Matches
 from ..fixtures import Fixture
 from ..history import Changes, FiledMarket, History
-from ..ratings import Ratings, Refold, forecast_from
+from ..ratings import Ratings, Refold
 from ..timeline import with_room
 
 #: The forecast that is pooled with the bookmakers.
@@ -96,8 +96,8 @@ class Markets:
         for start in range(refold.start, len(timeline), _CHUNK):
             matches = timeline.matches[start : start + _CHUNK]
             if len(quoted := np.flatnonzero(self._links["market"][matches["report"]])):
-                matches, rows = matches.take(quoted), timeline.before[start + quoted]
-                self._count(matches, forecast_from(POOLED_MODEL, rows, matches, parameters), sign)
+                forecasts = self._ratings.past_forecast(POOLED_MODEL, start + quoted, parameters)
+                self._count(matches.take(quoted), forecasts, sign)
 
     def _count(self, matches: Matches, forecasts: Floats, sign: int) -> None:
         links = self._links.take(matches["report"])

@@ -19,7 +19,6 @@ REPEATED, CORRECTED = 0.10, 0.02
 @dataclass
 class Outcome:
     messages: int
-    updates: int
     teams: int
     teams_differing: int
     conflicting_versions: int
@@ -85,7 +84,6 @@ def soak(system, results, kills, seed, workers=3):
     differing = sum(held.get(team) != expected.get(team) for team in held.keys() | expected.keys())
     return Outcome(
         len(feed),
-        len(updates),
         len(expected),
         differing,
         len(conflicts(updates)),
