@@ -233,3 +233,12 @@ def test_the_paper_waits_for_enough_results_to_fill_its_bins():
     worker = Worker([Record.of(HISTORY[:20])])
     assert [signal.strategy for signal in worker.send(*value())] == ["market"]
     assert worker.why()["paper"] == "no_forecast"
+
+
+def test_other_teams_results_reach_a_match_at_the_next_sweep():
+    worker, played = Worker([Record.of(HISTORY[:20])], strategies="paper"), KICKOFF - timedelta(days=7)
+    worker.engine.desk.sweep_every = 5.0
+    others = [result(n % 4, 1, f"h{n}", f"a{n}", played) for n in range(41)]
+    assert worker.send(*value()) == worker.send(others[0]) == []
+    assert worker.send(*others[1:], now=NOW + 4) == []
+    assert [signal.status for signal in worker.send(now=NOW + 5)] == ["open"]
